@@ -1,0 +1,1 @@
+"""Commands for developing Planewright. Start with `python3 tools/dev.py --help`."""
