@@ -179,7 +179,8 @@ class Plane:
         return self.intersects_segment(np.where(rising, a, b), np.where(rising, b, a))
 
     def intersects_sphere(self, center: ArrayLike, radius: float) -> Mask:
-        meets: Mask = np.maximum(self.distance_to_sphere(center, radius), (-self).distance_to_sphere(center, radius)) <= 0
+        gap = np.maximum(self.distance_to_sphere(center, radius), (-self).distance_to_sphere(center, radius))
+        meets: Mask = gap <= 0
         return meets
 
     def angle_to(self, other: "Plane") -> float:
