@@ -18,13 +18,17 @@ class PrincipalAxes(NamedTuple):
 def principal_axes(columns: Floats) -> PrincipalAxes:
     """For `(3, n)` points. Goes by QR, since a covariance matrix squares away the width of a thin strip."""
     count = columns.shape[1]
-    factors = [np.zeros((4, 4))]
+    factors: list[Floats] = [np.zeros((4, 4))]
     # Short blocks stay in the cache, and keep LAPACK from starting threads.
     for start in range(0, count, step := CHUNK // 8):
         block = np.ones((4, min(step, count - start)))
         block[1:] = columns[:, start : start + step] - columns[:, :1]
-        factors.append(np.linalg.qr(block.T, mode="r"))
+        factors.append(_triangular_factor(block.T))
     # The column of ones takes up the mean, and leaves the factor of the centred points.
-    factor = np.linalg.qr(np.vstack(factors), mode="r")
+    factor = _triangular_factor(np.vstack(factors))
     _, sizes, axes = np.linalg.svd(factor[1:, 1:])
     return PrincipalAxes(columns[:, 0] + factor[0, 1:] / factor[0, 0], axes, sizes / np.sqrt(count))
+
+
+def _triangular_factor(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))

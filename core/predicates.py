@@ -85,7 +85,7 @@ def _halves(values: Floats) -> tuple[Floats, Floats]:
 
 def _product_terms(first: tuple[Floats, Floats], second: tuple[Floats, Floats]) -> list[Floats]:
     """Terms that add up to exactly the product of two sums."""
-    terms = []
+    terms: list[Floats] = []
     for a, b in product(*([part for part in parts if part.any()] for parts in (first, second))):
         rounded, (a_high, a_low), (b_high, b_low) = a * b, _halves(a), _halves(b)
         terms += [rounded, a_high * b_high - rounded + a_high * b_low + a_low * b_high + a_low * b_low]

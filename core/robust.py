@@ -71,7 +71,8 @@ def _indices(random: np.random.PCG64, below: int, count: int) -> Ints:
 
 def _distinct(columns: Floats) -> Floats:
     ordered = columns.take(np.lexsort(columns), axis=1)
-    return ordered.compress(np.append(True, np.diff(ordered).any(0)), axis=1)
+    distinct: Floats = ordered.compress(np.append(True, np.diff(ordered).any(0)), axis=1)
+    return distinct
 
 
 def _distinct_sample(columns: Floats, random: np.random.PCG64) -> Floats:
@@ -109,7 +110,8 @@ def _most_unlikely_slab(columns: Floats, depth: float, random: np.random.PCG64) 
         _Slab(normals[i], anchors[i], 2 * depth * _SHARES[surprise[i].argmax()]).refitted(columns).refitted(columns)
         for i in np.argsort(-surprise.max(1), kind="stable")[:_FINALISTS]
     ]
-    surprise = _surprise(*(np.array([slab[part] for slab in finalists]) for part in (0, 1)), columns, depth)
+    normals, anchors = np.array([slab.normal for slab in finalists]), np.array([slab.point for slab in finalists])
+    surprise = _surprise(normals, anchors, columns, depth)
     best, share = divmod(int(surprise.argmax()), len(_SHARES))
     # Among many trials, one is bound to look a little unlikely.
     if surprise.max() < log(min(_TRIALS, comb(count, 3))) + 1.5:
