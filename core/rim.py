@@ -1,0 +1,211 @@
+"""The loops along which a half of the mesh ends at the plane."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from .band import Band
+from .chaining import dangling, link, span_gaps
+from .indices import cycles, edge_keys, group, mask_of, next_in_run, owners_of, rank_in_group, unbalanced
+from .nesting import nest, signed_areas
+from .points import Floats, Ints, Mask, cross, dot, lengths
+from .proximity import coincident
+
+# Shares of a loop's length: the widest gap that is bridged, and the most that all its gaps may add up to.
+WIDEST_GAP, ALL_GAPS = 0.15, 1 / 3
+# An open chain that bows less than this share of its span is the edge of a sheet, with nothing to close.
+_SHEET_BOW = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Traces:
+    """The half-edges that lie in the plane, between nodes that are welded across the mesh's seams."""
+
+    band: Band
+    edges: Ints
+    tail: Ints
+    head: Ints
+    half: Ints
+    stand_in: Ints
+    """For each node, the one that it is welded to."""
+
+    @classmethod
+    def of(cls, band: Band) -> Self:
+        tail, head, count = band.node[band.tail], band.node[band.head], len(band.points)
+        edges = np.flatnonzero((tail >= 0) & (head >= 0))
+        tail, head, half, stand_in = tail[edges], head[edges], band.half[edges], np.arange(count)
+        for radius in (0.0, band.levels.tolerance):
+            ends_chain = np.bincount(tail, half, count) != np.bincount(head, half, count)
+            if len(edges) > 2 * band.chords.shape[1]:
+                ends_chain |= unbalanced(tail, head, count)
+            if not len(loose := np.flatnonzero(ends_chain)):
+                break
+            step = np.arange(count)
+            step[loose] = loose[coincident(band.points[loose], radius)]
+            tail, head, stand_in = step[tail], step[head], step[stand_in]
+        real = tail != head
+        return cls(band, edges[real], tail[real], head[real], half[real], stand_in)
+
+    @cached_property
+    def polygon(self) -> Ints:
+        return self.band.polygon[self.band.tail[self.edges]]
+
+    def with_borders_below(self) -> Self:
+        """Let the lower rim follow every border that lies in the plane, whichever side its face is on."""
+        if len(self.edges) == 2 * self.band.chords.shape[1]:
+            return self
+        edge, _ = group(edge_keys(self.tail, self.head))
+        lone = (np.bincount(edge)[edge] == 1) & (self.half > 0)
+        tail, head = np.where(lone, self.head, self.tail), np.where(lone, self.tail, self.head)
+        return replace(self, tail=tail, head=head, half=np.where(lone, -self.half, self.half))
+
+    def nodes_between_halves(self) -> Mask:
+        count = len(self.stand_in)
+        above, below = (
+            mask_of(np.r_[self.tail[side], self.head[side]], count) for side in (self.half > 0, self.half < 0)
+        )
+        return above & below
+
+
+@dataclass(frozen=True, eq=False)
+class Rim:
+    """Loops of *steps*. Each step follows a half-edge, or spans a gap from the end of one chain to the next.
+
+    Seen from above, the solid is on a step's left, unless its body is inside out.
+    """
+
+    band: Band
+    edge: Ints
+    """The half-edge that each step follows, or that a gap comes after."""
+    against: Mask
+    """Whether the step runs against its half-edge."""
+    is_gap: Mask
+    node: Ints
+    """Where each step begins."""
+    starts: Ints
+
+    @classmethod
+    def of(cls, traces: Traces, half: int, among: Mask | None = None) -> Self:
+        """The rim of one half, made of those of its traces that `among` allows."""
+        band, points = traces.band, traces.band.flat_points
+        mine = np.flatnonzero(traces.half == half if among is None else (traces.half == half) & among)
+        against = np.full(len(mine), half < 0)
+        if len(mine) and max(np.bincount(traces.tail[mine]).max(), np.bincount(traces.head[mine]).max()) > 1:
+            mine, against = _untangle(traces, mine, half)
+        tail, head = _ends(traces, mine, against)
+        successor = link(points, tail, head)
+
+        step = np.arange(len(mine))
+        if (successor < 0).any():
+            ends, beginnings = span_gaps(points, tail, head, successor, band.levels.tolerance)
+            successor[ends] = len(mine) + np.arange(len(ends))
+            successor, step, tail = np.r_[successor, beginnings], np.r_[step, ends], np.r_[tail, head[ends]]
+        order, starts = cycles(successor)
+        return cls(band, traces.edges[mine[step[order]]], against[step[order]], order >= len(mine), tail[order], starts)
+
+    @property
+    def count(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def loop(self) -> Ints:
+        return owners_of(self.starts)
+
+    @cached_property
+    def next(self) -> Ints:
+        return next_in_run(self.starts)
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.band.flat_points.take(self.node, axis=0)
+
+    @cached_property
+    def faces(self) -> Ints:
+        """The mesh's face beside each step."""
+        return self.band.polygons.faces[self.band.polygon[self.band.tail[self.edge]]]
+
+    @cached_property
+    def areas(self) -> Floats:
+        return signed_areas(self.points, self.starts)
+
+    @cached_property
+    def _step_lengths(self) -> Floats:
+        return lengths(self.points[self.next] - self.points)
+
+    @cached_property
+    def _gap_shares(self) -> tuple[Floats, Floats]:
+        """The widest gap of each loop and the sum of its gaps, as shares of its length."""
+        if not self.is_gap.any():
+            return np.zeros(self.count), np.zeros(self.count)
+        steps = self._step_lengths
+        gaps = steps * self.is_gap / np.maximum(np.bincount(self.loop, steps), 1e-300)[self.loop]
+        return np.maximum.reduceat(gaps, self.starts[:-1]), np.bincount(self.loop, gaps)
+
+    @cached_property
+    def is_sheet(self) -> Mask:
+        """The loops that only follow an open sheet, or the two sides of one."""
+        span = self._gap_shares[0] * np.bincount(self.loop, self._step_lengths)
+        return (np.diff(self.starts) < 3) | (np.abs(self.areas) < _SHEET_BOW * span**2 * 2 / 3)
+
+    @cached_property
+    def outline(self) -> Ints:
+        """For each loop, the loop that it is a hole in, or -1."""
+        wraps = (self._gap_shares[1] <= ALL_GAPS) & (np.diff(self.starts) >= 3)
+        bodies = self.band.levels.bodies
+        return nest(self.points, self.starts, self.areas, wraps, lambda: bodies.of_face[self.faces[self.starts[:-1]]])
+
+    @cached_property
+    def region(self) -> Ints:
+        """For each loop, its outline: itself, unless it is a hole."""
+        return np.where(self.outline < 0, np.arange(self.count), self.outline)
+
+    @cached_property
+    def encloses(self) -> Mask:
+        """The loops of each region whose gaps, if any, are small enough to bridge."""
+        widest, total = self._gap_shares
+        return ~self.whole_regions((widest > WIDEST_GAP) | (total > ALL_GAPS) | (np.diff(self.starts) < 3))
+
+    def any_step(self, values: Mask) -> Mask:
+        """The loops that have one of these steps."""
+        return mask_of(self.loop[values], self.count)
+
+    def whole_regions(self, loops: Mask) -> Mask:
+        """These loops, with their outlines and all the holes in those."""
+        return mask_of(self.region[loops], self.count)[self.region]
+
+
+def _ends(traces: Traces, mine: Ints, against: Mask) -> tuple[Ints, Ints]:
+    tail, head = traces.tail[mine], traces.head[mine]
+    return np.where(against, head, tail), np.where(against, tail, head)
+
+
+def _untangle(traces: Traces, mine: Ints, half: int) -> tuple[Ints, Mask]:
+    """Turn traces to have the solid on their left, and drop those where the half's own surface goes on.
+
+    Two traces stay if the solid passes between their faces: the half is pinched there, as under a groove.
+    """
+    band, polygon = traces.band, traces.polygon[mine]
+    against = band.facing[polygon] * half < 0
+    tail, head = _ends(traces, mine, against)
+    edge, samples = group(edge_keys(tail, head))
+    way = np.where(tail < head, 1, -1)
+    surplus = np.bincount(edge, way).astype(np.intp)
+    is_flat = band.is_flat[polygon]
+    # Of several that run one way, walls stay before flat faces do.
+    order = np.argsort(is_flat, kind="stable")
+    keep = np.zeros(len(mine), bool)
+    keep[order] = rank_in_group((2 * edge + (way > 0))[order]) < (surplus[edge] * way)[order]
+
+    is_crease = (surplus == 0) & (np.bincount(edge) == 2) & (np.bincount(edge, is_flat) == 0)
+    creases = np.flatnonzero(is_crease[edge])
+    if band.to_cut and len(creases):
+        up = band.levels.plane.normal
+        normals = band.normals[polygon[creases]] * band.facing[polygon[creases], None]
+        right = cross(band.points[head[creases]] - band.points[tail[creases]], up)
+        # How far each face leans over the outside: two that lean apart leave solid between and beyond them.
+        lean = np.arctan2(normals @ up * half * lengths(right), dot(normals, right))
+        keep[creases] = np.bincount(edge[creases], lean, len(samples))[edge[creases]] > -1e-4
+        keep[keep] = ~dangling(tail[keep], head[keep], is_crease[edge][keep])
+    return mine[keep], against[keep]

@@ -1,0 +1,116 @@
+"""Triangles for flat regions with holes, from a library: Blender's own where it is, manifold3d elsewhere."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from .indices import cycles, edge_keys, group, next_in_run, owners_of, pair_keys, ranges
+from .points import Floats, Ints
+
+try:
+    from mathutils.geometry import delaunay_2d_cdt
+except ImportError:
+    delaunay_2d_cdt = None  # type: ignore[assignment]
+
+# A triangle no taller than this share of its base is three points in line.
+_SLIVER = 1e-5
+
+
+def triangulate(points: Floats, loop_starts: Ints, region_starts: Ints) -> Ints:
+    """Fill regions with `(n, 3)` counter-clockwise triangles that use every point and add none.
+
+    A region is a run of loops: a counter-clockwise outline, then clockwise holes. Even where loops cross,
+    the triangles' border is exactly the loops.
+    """
+    following = next_in_run(loop_starts)
+    fill = _fill_by_ear_clipping if delaunay_2d_cdt is None else _fill_by_delaunay
+    triangles = fill(points, following, loop_starts, region_starts)
+    return _flip_slivers(points, np.vstack([triangles, _fill_what_is_left(triangles, following)]))
+
+
+def fans(starts: Ints) -> Ints:
+    """Triangles from each run's first element: right for convex polygons."""
+    counts = np.maximum(np.diff(starts) - 2, 0)
+    second = ranges(starts[:-1] + 1, counts)
+    return np.column_stack([np.repeat(starts[:-1], counts), second, second + 1])
+
+
+def _fill_by_delaunay(points: Floats, following: Ints, loop_starts: Ints, region_starts: Ints) -> Ints:
+    found = [np.empty((0, 3), np.intp)]
+    for start, end in pairwise(loop_starts[region_starts].tolist()):
+        local = points[start:end] - points[start]
+        local /= np.abs(local).max() or 1
+        edges = list(enumerate((following[start:end] - start).tolist()))
+        _, _, faces, sources, _, _ = delaunay_2d_cdt(local.tolist(), edges, [], 0, 1e-12)
+        source = np.array([start + given[0] if given else -1 for given in sources])
+        found.append(source[np.array(faces, np.intp).reshape(-1, 3)])
+    triangles = np.vstack(found)
+    a, b, c = triangles.T
+    # The whole hull was filled. A triangle on one loop is inside only if its corners are in the loop's order.
+    loop = owners_of(loop_starts)
+    inside = (loop[a] != loop[b]) | (loop[b] != loop[c]) | ((a < b) ^ (b < c) ^ (c > a))
+    return triangles[inside & (triangles >= 0).all(1)]
+
+
+def _fill_by_ear_clipping(points: Floats, following: Ints, loop_starts: Ints, region_starts: Ints) -> Ints:
+    import manifold3d
+
+    found = [np.empty((0, 3), np.intp)]
+    for first, last in pairwise(region_starts.tolist()):
+        starts = loop_starts[first : last + 1].tolist()
+        loops = [points[start:end] - points[starts[0]] for start, end in pairwise(starts)]
+        found.append(np.reshape(manifold3d.triangulate(loops, allow_convex=False), (-1, 3)) + starts[0])
+    return np.vstack(found)
+
+
+def _fill_what_is_left(triangles: Ints, following: Ints) -> Ints:
+    """Close the gaps that a triangulator leaves where loops cross or points coincide."""
+    tail = np.concatenate([np.arange(len(following)), triangles[:, [1, 2, 0]].ravel()])
+    head = np.concatenate([following, triangles.ravel()])
+    edge, samples = group(edge_keys(tail, head))
+    surplus = np.bincount(edge, np.sign(head - tail)).astype(np.intp)
+    low, high = np.minimum(tail, head)[samples], np.maximum(tail, head)[samples]
+    tail = np.repeat(np.where(surplus > 0, low, high), np.abs(surplus))
+    head = np.repeat(np.where(surplus > 0, high, low), np.abs(surplus))
+    successor = np.empty(len(tail), np.intp)
+    successor[np.argsort(head)] = np.argsort(tail)
+    order, starts = cycles(successor)
+    patches: Ints = tail[order][fans(starts)]
+    distinct: Ints = patches[(patches != patches[:, [1, 2, 0]]).all(1)]
+    return distinct
+
+
+def _flip_slivers(points: Floats, triangles: Ints) -> Ints:
+    """Swap the long side of each triangle of three points in line for the other diagonal."""
+    for _ in range(64):
+        tail, head, apex = triangles.ravel(), triangles[:, [1, 2, 0]].ravel(), triangles[:, [2, 0, 1]].ravel()
+        base, rise = points[head] - points[tail], points[apex] - points[tail]
+        along, squared = (base * rise).sum(1), (base * base).sum(1)
+        flat = np.abs(base[:, 0] * rise[:, 1] - base[:, 1] * rise[:, 0]) <= _SLIVER * squared
+        suspects = np.flatnonzero(flat & (along > 0) & (along < squared))
+        if not len(suspects):
+            break
+        sides = dict(zip(pair_keys(tail, head).tolist(), range(len(tail)), strict=True))
+        flipped, busy = triangles.copy(), set[int]()
+        for side in suspects.tolist():
+            a, b, c = int(tail[side]), int(head[side]), int(apex[side])
+            twin = sides.get(b << 32 | a)
+            if twin is None or side // 3 in busy or twin // 3 in busy:
+                continue
+            d = int(apex[twin])
+            before = min(_plumpness(points, a, b, c), _plumpness(points, b, a, d))
+            after = min(_plumpness(points, a, d, c), _plumpness(points, d, b, c))
+            if after > max(before, 0) and (c << 32 | d) not in sides:
+                flipped[side // 3], flipped[twin // 3] = (a, d, c), (d, b, c)
+                busy |= {side // 3, twin // 3}
+        if not busy:
+            break
+        triangles = flipped
+    return triangles
+
+
+def _plumpness(points: Floats, a: int, b: int, c: int) -> float:
+    """A triangle's signed height over its longest side, as a share of that side."""
+    (ux, uy), (vx, vy) = (points[b] - points[a]).tolist(), (points[c] - points[a]).tolist()
+    longest = max(ux * ux + uy * uy, vx * vx + vy * vy, (ux - vx) ** 2 + (uy - vy) ** 2)
+    return float((ux * vy - uy * vx) / longest) if longest else 0.0
