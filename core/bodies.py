@@ -117,8 +117,8 @@ class Bodies:
         """Each body's signed volume, taken about its own centre so that it means something for open ones too."""
         sizes = np.bincount(self.of_vertex)
         columns = self.mesh.vertices.T.astype(np.float64, order="C")
-        for column in columns:
-            column -= (np.bincount(self.of_vertex, column) / sizes).take(self.of_vertex)
+        for axis, column in enumerate(columns):
+            columns[axis] -= (np.bincount(self.of_vertex, column) / sizes).take(self.of_vertex)
         volumes = np.empty(len(self.triangles))
         for start in range(0, len(volumes), CHUNK):
             a, b, c = columns.take(self.triangles[start : start + CHUNK].T, axis=1).transpose(1, 2, 0)
@@ -155,9 +155,9 @@ class Bodies:
         first, second, third = points[:, 0].take(self.triangles.T)
         low, high = np.minimum(np.minimum(first, second), third), np.maximum(np.maximum(first, second), third)
         hits = []
-        for probe, triangle in stab(probes[:, 0], low, high):
-            larger = sizes[body[triangle]] > sizes[solids[probe]]
-            probe, triangle = probe[larger], triangle[larger]
+        for near_probe, near_triangle in stab(probes[:, 0], low, high):
+            larger = sizes[body[near_triangle]] > sizes[solids[near_probe]]
+            probe, triangle = near_probe[larger], near_triangle[larger]
             a, b, c = points[self.triangles[triangle].T] - probes[probe]
             weights = np.array([cross(b, c)[:, 2], cross(c, a)[:, 2], cross(a, b)[:, 2]])
             turn = np.sign(weights.sum(0)) * self.triangle_signs[triangle]
@@ -165,8 +165,8 @@ class Bodies:
             through = (weights > 0).all(0) | (weights < 0).all(0)
             hits.append(np.array([solids[probe], body[triangle], turn * ahead, turn * ~ahead], np.intp)[:, through])
         inner, outer, forward, backward = np.hstack(hits)
-        pair, samples = group(pair_keys(inner, outer))
-        enclosed = samples[np.bincount(pair, forward) * np.bincount(pair, backward) < 0]
+        pair, pairs = group(pair_keys(inner, outer))
+        enclosed = pairs[np.bincount(pair, forward) * np.bincount(pair, backward) < 0]
         inner, outer = inner[enclosed], outer[enclosed]
         order = np.argsort(self.of_vertex, kind="stable")
         starts = np.searchsorted(self.of_vertex[order], np.arange(self.count))

@@ -62,7 +62,8 @@ def measure(mesh: Mesh, plane: Plane, within: Triangle | None = None) -> Measure
     rows, heights = in_frame(mesh.vertices, mesh.matrix, frame), levels.heights * mesh.stretch(plane)
     rows[2] = heights
     triangles, walls = bodies.triangles, () if within is None else within.walls()
-    inside, source, extremes = np.arange(len(heights)), np.s_[:], heights
+    inside, extremes = np.arange(len(heights)), heights
+    source: Ints | slice = np.s_[:]
     if within is not None:
         inside = np.flatnonzero(within.contains(mesh.vertices, matrix=mesh.matrix))
         tolerance = max(map(mesh.tolerance, walls))

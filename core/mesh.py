@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -69,7 +69,7 @@ class Mesh:
     @property
     def faces(self) -> list[list[int]]:
         corners, starts = self.corners.tolist(), self.starts.tolist()
-        return [corners[start:end] for start, end in zip(starts, starts[1:], strict=False)]
+        return [corners[start:end] for start, end in pairwise(starts)]
 
     @cached_property
     def sizes(self) -> Ints:

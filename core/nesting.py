@@ -26,9 +26,9 @@ def loops_around(probes: Floats, points: Floats, starts: Ints) -> tuple[Ints, In
     following, loop = next_in_run(starts), owners_of(starts)
     left, right = np.minimum.reduceat(x, starts[:-1])[loop], np.maximum.reduceat(x, starts[:-1])[loop]
     crossings = []
-    for probe, a in stab(probe_y, np.minimum(y, y[following]), np.maximum(y, y[following])):
-        within = (left[a] <= probe_x[probe]) & (probe_x[probe] <= right[a])
-        probe, a = probe[within], a[within]
+    for level, edge in stab(probe_y, np.minimum(y, y[following]), np.maximum(y, y[following])):
+        within = (left[edge] <= probe_x[level]) & (probe_x[level] <= right[edge])
+        probe, a = level[within], edge[within]
         b = following[a]
         ahead = x[a] + (x[b] - x[a]) * (probe_y[probe] - y[a]) / (y[b] - y[a]) > probe_x[probe]
         crossings.append(np.array([probe, loop[a], np.where(y[b] > y[a], 1, -1)])[:, ahead])

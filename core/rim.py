@@ -90,7 +90,7 @@ class Rim:
     def of(cls, traces: Traces, half: int, among: Mask | None = None) -> Self:
         """The rim of one half, made of those of its traces that `among` allows."""
         band, points = traces.band, traces.band.flat_points
-        mine = np.flatnonzero(traces.half == half if among is None else (traces.half == half) & among)
+        mine: Ints = np.flatnonzero(traces.half == half if among is None else (traces.half == half) & among)
         against = np.full(len(mine), half < 0)
         if len(mine) and max(np.bincount(traces.tail[mine]).max(), np.bincount(traces.head[mine]).max()) > 1:
             mine, against = _untangle(traces, mine, half)
@@ -141,7 +141,7 @@ class Rim:
             return np.zeros(self.count), np.zeros(self.count)
         steps = self._step_lengths
         gaps = steps * self.is_gap / np.maximum(np.bincount(self.loop, steps), 1e-300)[self.loop]
-        return np.maximum.reduceat(gaps, self.starts[:-1]), np.bincount(self.loop, gaps)
+        return np.maximum.reduceat(gaps, self.starts[:-1]), np.add.reduceat(gaps, self.starts[:-1])
 
     @cached_property
     def is_sheet(self) -> Mask:

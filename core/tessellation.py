@@ -11,7 +11,8 @@ from .triangulation import fans, triangulate
 def area_vectors(points: Floats, starts: Ints) -> Floats:
     """Each polygon's normal, as long as its area. `points` holds the polygons' corners end to end."""
     spokes = points - np.repeat(points[starts[:-1]].astype(np.float64), np.diff(starts), axis=0)
-    return np.add.reduceat(cross(spokes, spokes[next_in_run(starts)]), starts[:-1]) / 2
+    doubled: Floats = np.add.reduceat(cross(spokes, spokes[next_in_run(starts)]), starts[:-1])
+    return doubled / 2
 
 
 def vertex_triangles(mesh: Mesh) -> Ints:

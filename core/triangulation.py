@@ -1,16 +1,19 @@
 """Triangles for flat regions with holes, from a library: Blender's own where it is, manifold3d elsewhere."""
 
+from importlib import import_module
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from .indices import cycles, edge_keys, group, next_in_run, owners_of, pair_keys, ranges
 from .points import Floats, Ints
 
+delaunay_2d_cdt: Any
 try:
-    from mathutils.geometry import delaunay_2d_cdt
-except ImportError:
-    delaunay_2d_cdt = None  # type: ignore[assignment]
+    delaunay_2d_cdt = import_module("mathutils.geometry").delaunay_2d_cdt
+except (ImportError, AttributeError):  # PyPI's mathutils lacks it.
+    delaunay_2d_cdt = None
 
 # A triangle no taller than this share of its base is three points in line.
 _SLIVER = 1e-5
@@ -44,12 +47,12 @@ def _fill_by_delaunay(points: Floats, following: Ints, loop_starts: Ints, region
         _, _, faces, sources, _, _ = delaunay_2d_cdt(local.tolist(), edges, [], 0, 1e-12)
         source = np.array([start + given[0] if given else -1 for given in sources])
         found.append(source[np.array(faces, np.intp).reshape(-1, 3)])
-    triangles = np.vstack(found)
+    triangles: Ints = np.vstack(found)
     a, b, c = triangles.T
     # The whole hull was filled. A triangle on one loop is inside only if its corners are in the loop's order.
     loop = owners_of(loop_starts)
     inside = (loop[a] != loop[b]) | (loop[b] != loop[c]) | ((a < b) ^ (b < c) ^ (c > a))
-    return triangles[inside & (triangles >= 0).all(1)]
+    return triangles.compress(inside & (triangles >= 0).all(1), axis=0)
 
 
 def _fill_by_ear_clipping(points: Floats, following: Ints, loop_starts: Ints, region_starts: Ints) -> Ints:
