@@ -1,14 +1,17 @@
 """Planewright's geometry, on NumPy arrays. Nothing here needs Blender."""
 
+from .dxf import to_dxf
 from .errors import GeometryError
 from .fit import Fit, fit, fit_plane
 from .measuring import Measurement, measure
 from .mesh import Mesh
 from .part import Part
 from .plane import Plane
+from .predicates import orientation
 from .section import Section
 from .sectioning import sections
 from .slicing import Slice, slice_mesh
+from .svg import to_svg
 from .triangle import Triangle
 
 __all__ = [
@@ -24,6 +27,9 @@ __all__ = [
     "fit",
     "fit_plane",
     "measure",
+    "orientation",
     "sections",
     "slice_mesh",
+    "to_dxf",
+    "to_svg",
 ]

@@ -23,6 +23,8 @@ def triangle_normal(corners: Floats) -> Floats:
     # How far each component of the normal can move when every coordinate is off by half a step.
     reach, steps = np.abs(edges).sum(0), spacing(corners, corners.dtype) / scale / 2
     doubt = reach[[1, 2, 0]] * steps[[2, 0, 1]] + reach[[2, 0, 1]] * steps[[1, 2, 0]]
+    if np.linalg.norm(normal) < 1e-3:
+        doubt *= 4  # Points that were worked out along a line, as by subdividing, are off by more than half a step.
     if (np.abs(normal) <= doubt + 4 * np.finfo(np.float64).eps).all():
         raise GeometryError("The three points are collinear; pick three that are not on one line")
     return unit(normal)

@@ -1,13 +1,15 @@
 """Move vertices onto a plane."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .errors import GeometryError
 from .indices import mask_of, next_in_run, owners_of, pick_runs
-from .mesh import Mesh
+from .mesh import RELATIVE_TOLERANCE, Mesh
 from .plane import Plane
-from .points import Floats, Ints, Mask, as_number, dot, lengths, transform, unit
+from .points import Floats, Ints, Mask, as_number, bounds, dot, lengths, transform, unit
 from .proximity import coincident
 from .tessellation import area_vectors
 
@@ -24,11 +26,15 @@ def projection_matrix(plane: Plane, matrix: Floats, direction: ArrayLike | None 
     return np.eye(4) - np.outer(np.r_[step, 0], np.array(plane.components) @ matrix)
 
 
-def project(
-    mesh: Mesh, plane: Plane, moving: Ints | slice, direction: ArrayLike | None = None, factor: float = 1.0
-) -> Floats:
+def project(mesh: Mesh, plane: Plane, moving: Ints, direction: ArrayLike | None = None, factor: float = 1.0) -> Floats:
     """The new local positions of the moving vertices. By default they move along the normal."""
-    return transform(projection_matrix(plane, mesh.matrix, direction, factor), mesh.vertices[moving])
+    return transform(projection_matrix(plane, mesh.matrix, direction, factor), mesh.vertices.take(moving, axis=0))
+
+
+def holds_in_float32(mesh: Mesh, matrix: Floats) -> bool:
+    """Whether this projection, worked out in float32, leaves the vertices well within the plane's tolerance."""
+    errors = 2.0**-23 * (np.abs(matrix[:3, :3]) @ np.abs(mesh.box).max(0) + np.abs(matrix[:3, 3]))
+    return bool(errors.max() <= RELATIVE_TOLERANCE * mesh.diagonal / 2)
 
 
 def slide_along_edges(mesh: Mesh, plane: Plane, selected: Mask, moving: Ints, factor: float = 1.0) -> Floats:
@@ -79,3 +85,33 @@ def levelling(plane: Plane, pivot: ArrayLike = (0, 0, 0)) -> Floats:
     level[:2, 3] = frame[:2, 3]
     moved: Floats = level @ np.linalg.inv(frame)
     return moved
+
+
+def hold_on_mirrors(
+    mesh: Mesh, plane: Plane, before: Floats, after: Floats, mirrors: list[tuple[Plane, float]]
+) -> Floats:
+    """Slide moved local points along the plane, back onto each local mirror that they were within reach of."""
+    normals = np.array([mirror.normal for mirror, _ in mirrors])
+    was, now = (np.transpose([mirror.distance_to_point(points) for mirror, _ in mirrors]) for points in (before, after))
+    on_mirror, held = np.abs(was) <= [reach for _, reach in mirrors], after.copy()
+    for pattern in np.unique(on_mirror[on_mirror.any(1)], axis=0):
+        rows = (on_mirror == pattern).all(1)
+        conditions = np.vstack([normals[pattern], plane.in_space_of(mesh.matrix).normal])
+        # A mirror that is parallel to the plane can't be kept to; the plane weighs more.
+        conditions[-1] *= 1e4
+        held[rows] += (was - now)[rows][:, pattern] @ np.linalg.pinv(conditions)[:, :-1].T
+    return held
+
+
+def lay_in_a_row(pieces: Sequence[tuple[Mesh, Plane]]) -> list[Floats]:
+    """For each piece, the rigid matrix that stands it on the floor with this plane, beside the one before."""
+    moves, end, gap = [], None, 0.0
+    for mesh, plane in pieces:
+        move = levelling(plane, transform(mesh.matrix, mesh.box.mean(0)))
+        low, high = bounds(transform(move @ mesh.matrix, mesh.vertices))
+        if end is not None:
+            shift = end - (low[0] - gap, (low[1] + high[1]) / 2)
+            move[:2, 3], low[:2], high[:2] = move[:2, 3] + shift, low[:2] + shift, high[:2] + shift
+        end, gap = np.array([high[0], (low[1] + high[1]) / 2]), float((high - low)[:2].max()) / 10
+        moves.append(move)
+    return moves

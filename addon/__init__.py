@@ -1,0 +1,18 @@
+"""Planewright in Blender.
+
+Registering imports only declarations. NumPy and `core` load with the first action, so Blender starts no slower.
+"""
+
+from . import handlers, operators, settings, ui
+
+_PARTS = (settings, operators, ui, handlers)
+
+
+def register() -> None:
+    for part in _PARTS:
+        part.register()
+
+
+def unregister() -> None:
+    for part in reversed(_PARTS):
+        part.unregister()

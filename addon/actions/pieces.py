@@ -1,0 +1,90 @@
+"""Put the outcome of a cut into the scene, so that it can be taken back."""
+
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+
+from ...core import Part, Plane
+from ...core.slicing import Outcome
+from ..job import Job, is_shared
+from ..meshes.caps import finish_caps
+from ..meshes.reading import Source, mesh_of, shown_modifiers
+from ..meshes.scratch import discard, scratch
+from ..meshes.writing import restore, write_custom_normals, write_part
+
+
+@dataclass(frozen=True)
+class PieceWriter:
+    job: Job
+    plane: Plane
+    cap_material: bpy.types.Material | None
+
+    def write(self, source: Source, outcome: Outcome) -> list[tuple[bpy.types.Object, Part]]:
+        """Each object that was written, with its part."""
+        if outcome.remainder is None:
+            return []
+        job, obj = self.job, source.obj
+        is_applied, hooks = source.data != mesh_of(obj), _hooked_vertices(obj)
+        pieces = [(obj, outcome.remainder)]
+        if outcome.split_off is not None:
+            pieces.append((self._new_object(source), outcome.split_off))
+        if is_applied or is_shared(obj):
+            job.on_success(_retire, mesh_of(obj), obj)
+            job.assign(obj, "data", job.new(source.data.copy()))
+        else:
+            source = self._set_aside(source)
+
+        for piece, part in reversed(pieces):
+            data = mesh_of(piece)
+            write_part(data, source, part)
+            finish_caps(data, part, self.plane, self.cap_material)
+            data.update()
+            write_custom_normals(data, source, part)
+            if is_applied:
+                job.on_success(_remove_shown_modifiers, piece)
+            else:
+                job.on_success(_renumber_users, piece, part, hooks)
+        return pieces
+
+    def _new_object(self, source: Source) -> bpy.types.Object:
+        data = self.job.new(source.data.copy())
+        piece = self.job.new(source.obj.copy())
+        piece.data = data
+        piece.name = data.name = f"{source.obj.name} Above"
+        self.job.link(piece, source.obj.users_collection)
+        piece.select_set(True)
+        return piece
+
+    def _set_aside(self, source: Source) -> Source:
+        """The mesh is rewritten in place, so that whatever points at it still does. A copy is read instead."""
+        data = source.data
+        backup = self.job.enter_context(scratch(data.copy()))
+        self.job.on_failure(restore, data, backup)
+        return Source(source.obj, backup, source.key and backup.shape_keys.key_blocks[source.key.name])
+
+
+def _retire(old: bpy.types.Mesh, obj: bpy.types.Object) -> None:
+    if not old.users:
+        name = old.name
+        discard(old)
+        mesh_of(obj).name = name
+
+
+def _remove_shown_modifiers(obj: bpy.types.Object) -> None:
+    for modifier in shown_modifiers(obj):
+        obj.modifiers.remove(modifier)
+
+
+def _hooked_vertices(obj: bpy.types.Object) -> dict[str, list[int]]:
+    return {each.name: list(each.vertex_indices) for each in obj.modifiers if isinstance(each, bpy.types.HookModifier)}
+
+
+def _renumber_users(obj: bpy.types.Object, part: Part, hooks: dict[str, list[int]]) -> None:
+    """Hooks and vertex parents name vertices by number."""
+    kept = part.vertex_origin.kept
+    for name, vertices in hooks.items():
+        obj.modifiers[name].vertex_indices_set(np.flatnonzero(np.isin(kept, vertices)).tolist())  # type: ignore[attr-defined]
+    for child in obj.children:
+        if child.parent_type in ("VERTEX", "VERTEX_3") and len(kept):
+            child.parent_vertices = np.searchsorted(kept, child.parent_vertices[:]).clip(max=len(kept) - 1).tolist()

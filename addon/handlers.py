@@ -1,0 +1,54 @@
+"""What the add-on does when Blender evaluates, undoes or loads."""
+
+import bpy
+from bpy.app.handlers import persistent
+
+from . import changes, memory, shading
+from .lookup import every_plane
+
+
+@persistent
+def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if depsgraph.mode == "VIEWPORT" and depsgraph.id_type_updated("OBJECT"):
+        changes.note_updates(depsgraph)
+        _watch_planes(scene)
+
+
+@persistent
+def _after_undo(*_: object) -> None:
+    changes.note_everything()
+    shading.follow_map(bpy.context.scene)
+
+
+@persistent
+def _after_load(*_: object) -> None:
+    memory.forget()
+    changes.note_everything()
+    _watch_planes(bpy.context.scene)
+
+
+def _watch_planes(scene: bpy.types.Scene) -> None:
+    for obj in every_plane(scene):
+        from .planes import watch_parent
+
+        watch_parent(obj)
+
+
+_HANDLERS = (
+    ("depsgraph_update_post", _after_update),
+    ("frame_change_post", _after_update),
+    ("undo_post", _after_undo),
+    ("redo_post", _after_undo),
+    ("load_post", _after_load),
+)
+
+
+def register() -> None:
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).append(handler)
+
+
+def unregister() -> None:
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).remove(handler)
+    memory.forget()

@@ -1,0 +1,132 @@
+"""One run of an action: what it works on, what it has to say, and how it is taken back if it fails."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+import bpy
+
+from .lookup import targets
+from .meshes.reading import differences, mesh_of
+from .meshes.scratch import discard
+from .refusal import RefusalError
+from .settings import settings_of
+from .words import listed
+
+_Item = TypeVar("_Item")
+
+
+class Job(ExitStack):
+    """Whatever is entered or registered here is wound up in reverse, when the run ends."""
+
+    def __init__(self, context: bpy.types.Context) -> None:
+        super().__init__()
+        self.context = context
+        self.scene: bpy.types.Scene = context.scene
+        self.view_layer: bpy.types.ViewLayer = context.view_layer
+        self.settings = settings_of(self.scene)
+        self.editing = context.mode == "EDIT_MESH"
+        self.targets = targets(context)
+        self.remarks: list[str] = []
+        self.warnings: list[str] = []
+
+    def on_failure(self, undo: Callable[..., object], *arguments: object) -> None:
+        def wind_up(error: object, *_: object) -> None:
+            if error:
+                undo(*arguments)
+
+        self.push(wind_up)
+
+    def on_success(self, finish: Callable[..., object], *arguments: object) -> None:
+        def wind_up(error: object, *_: object) -> None:
+            if not error:
+                finish(*arguments)
+
+        self.push(wind_up)
+
+    def assign(self, owner: object, name: str, value: object) -> None:
+        self.on_failure(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, value)
+
+    def new(self, datablock: _Item) -> _Item:
+        self.on_failure(discard, datablock)
+        return datablock
+
+    def require_local(self, *, meshes: bool = True) -> None:
+        for obj in self.targets:
+            data = mesh_of(obj)
+            if obj.library or (meshes and (data.library or data.override_library)):
+                raise RefusalError(f'"{obj.name}" is linked from a library; make it local first')
+
+    def name_differences(self) -> None:
+        """For an action that works on the editable mesh."""
+        if found := [name for obj in self.targets for name in differences(obj)]:
+            self.warnings.append(f"Used the editable mesh, without {listed(found)}")
+
+    def unshare(self, obj: bpy.types.Object) -> None:
+        """Give a linked duplicate its own mesh, so that the others stay as they are. Not for Edit Mode."""
+        if is_shared(obj):
+            self.assign(obj, "data", self.new(mesh_of(obj).copy()))
+
+    @contextmanager
+    def object_mode(self) -> Iterator[None]:
+        """Leave Edit Mode for a while, and come back to the same objects."""
+        if not self.editing:
+            yield
+            return
+        edited = list(self.context.objects_in_mode)
+        bpy.ops.object.mode_set(mode="OBJECT")
+        try:
+            yield
+        finally:
+            self.enter_edit_mode(edited)
+
+    def enter_edit_mode(self, objects: list[bpy.types.Object]) -> None:
+        # Blender takes whatever is selected into Edit Mode.
+        swapped = set(self.view_layer.objects.selected).symmetric_difference(objects)
+        for obj in swapped:
+            obj.select_set(obj in objects)
+        bpy.ops.object.mode_set(mode="EDIT")
+        for obj in swapped:
+            obj.select_set(obj not in objects)
+
+    def keep_for_undo(self) -> None:
+        """Edit Mode's undo holds only meshes, unless a datablock was added or removed."""
+        if self.editing:
+            discard(bpy.data.meshes.new("Scratch"))
+
+    def link(self, obj: bpy.types.Object, collections: Iterable[bpy.types.Collection] = ()) -> None:
+        """Put a new object in these collections, or else the active one, and in the local view if there is one."""
+        usable = [each for each in (*collections,) or (self.context.collection,) if _takes_objects(each)]
+        for collection in usable or [self.scene.collection]:
+            collection.objects.link(obj)
+        space: Any = self.context.space_data
+        if getattr(space, "local_view", None):
+            self.view_layer.update()
+            obj.local_view_set(space, True)
+
+    def view(self) -> bpy.types.RegionView3D:
+        view: bpy.types.RegionView3D | None = self.context.region_data or getattr(
+            self.context.space_data, "region_3d", None
+        )
+        if view is None:
+            raise RefusalError("There is no view to go by; run this from a 3D Viewport")
+        return view
+
+    def with_progress(self, items: Iterable[_Item], count: int) -> Iterator[_Item]:
+        """Show on the mouse pointer how far the work has come."""
+        manager = self.context.window_manager
+        manager.progress_begin(0, count)
+        self.callback(manager.progress_end)
+        for done, item in enumerate(items):
+            manager.progress_update(done)
+            yield item
+
+
+def is_shared(obj: bpy.types.Object) -> bool:
+    data = mesh_of(obj)
+    return data.users - data.use_fake_user > 1
+
+
+def _takes_objects(collection: bpy.types.Collection | None) -> bool:
+    return collection is not None and not collection.library and not collection.override_library

@@ -1,0 +1,1 @@
+"""The one adapter between Blender's meshes and `core`'s arrays."""

@@ -1,0 +1,92 @@
+"""Read and change which parts of a mesh are selected, in either mode and every select mode."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import bmesh
+import numpy as np
+
+from ...core import Part
+from ...core.assembly import submesh
+from ...core.indices import mask_of
+from ...core.part import Elements
+from ...core.points import Mask
+from .attributes import SELECT, write_flags
+from .reading import Source, mesh_of
+
+_SEQUENCES = {"POINT": "verts", "EDGE": "edges", "FACE": "faces"}
+_COMBINE: dict[str, Callable[[Mask, Mask], Mask]] = {
+    "SET": lambda _old, new: new,
+    "ADD": lambda old, new: old | new,
+    "SUB": lambda old, new: old & ~new,
+    "AND": lambda old, new: old & new,
+}
+
+
+def select_domain(scene: bpy.types.Scene) -> str:
+    """The smallest kind of element that the select mode allows. The others' selection follows from it."""
+    return next(domain for domain, on in zip(SELECT, scene.tool_settings.mesh_select_mode, strict=True) if on)
+
+
+def selected_part(source: Source, domain: str) -> Part:
+    selection = flushed(source, domain, source.selected(domain))
+    return submesh(source.mesh, selection.faces, selection.vertices, selection.edges)
+
+
+def select(source: Source, vertices: Mask, domain: str, mode: str = "SET") -> int:
+    """Combine the elements that these vertices span with the selection, and count them."""
+    data, old = mesh_of(source.obj), source.selected(domain)
+    spanned = _spanned(source, domain, vertices)
+    if data.is_editmode and (hidden := source.hidden()):
+        spanned = spanned & ~{"POINT": hidden.vertices, "EDGE": hidden.edges, "FACE": hidden.faces}[domain]
+    new = _COMBINE[mode](old, spanned)
+    if data.is_editmode:
+        _select_in_edit_mode(data, domain, old, new)
+    else:
+        write_selection(data, flushed(source, domain, new))
+        data.update_tag()
+    return int(spanned.sum())
+
+
+def write_selection(data: bpy.types.Mesh, selection: Elements) -> None:
+    for (domain, name), flags in zip(
+        SELECT.items(), (selection.vertices, selection.edges, selection.faces), strict=True
+    ):
+        write_flags(data, name, domain, flags)
+
+
+def flushed(source: Source, domain: str, chosen: Mask) -> Elements:
+    """The whole selection that follows from that of one kind of element."""
+    mesh: Any = source.mesh
+    if domain == "POINT":
+        return Elements(chosen, _spanned(source, "EDGE", chosen), _spanned(source, "FACE", chosen))
+    if domain == "EDGE":
+        edges, faces = chosen, np.logical_and.reduceat(chosen[mesh.corner_edges], mesh.starts[:-1])
+    else:
+        edges, faces = mask_of(mesh.corner_edges[np.repeat(chosen, mesh.sizes)], len(mesh.edges)), chosen
+    return Elements(mask_of(mesh.edges[edges], len(mesh.vertices)), edges, faces)
+
+
+def _spanned(source: Source, domain: str, vertices: Mask) -> Mask:
+    if domain == "POINT":
+        return vertices
+    if domain == "FACE":
+        return source.surface.over_faces(np.logical_and, vertices)
+    first, second = vertices.take(source.mesh.edges).T  # type: ignore[arg-type]
+    both: Mask = first & second
+    return both
+
+
+def _select_in_edit_mode(data: bpy.types.Mesh, domain: str, old: Mask, new: Mask) -> None:
+    edit = bmesh.from_edit_mesh(data)
+    elements = getattr(edit, _SEQUENCES[domain])
+    elements.ensure_lookup_table()
+    dropped, added = np.flatnonzero(old & ~new), np.flatnonzero(new & ~old)
+    for index in dropped.tolist():
+        elements[index].select = False
+    for index in added.tolist():
+        elements[index].select = True
+    edit.select_flush_mode()
+    edit.select_history.validate()
+    bmesh.update_edit_mesh(data, loop_triangles=False, destructive=False)

@@ -1,0 +1,151 @@
+"""Write a part into a Blender mesh, with all the data of the mesh that it was cut from."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core import Part
+from ...core.part import Origin
+from ...core.points import lengths
+from . import attributes
+from .attributes import HIDE, SELECT, TOPOLOGY, column
+from .flags import carry_hiding, carry_selection
+from .reading import Source, key_positions
+from .scratch import new_bmesh
+from .vertices import reset_to_vertices
+
+_WRITTEN_APART = {*TOPOLOGY, *SELECT.values(), *HIDE.values()}
+_SKIN = (("radius", "f4", 2), ("use_root", "?", 1), ("use_loose", "?", 1))
+
+
+def write_part(data: bpy.types.Mesh, source: Source, part: Part) -> None:
+    """`data` must be a copy of the source's mesh, or the other way round. Its keys and materials stay."""
+    old, origins = source.data, _origins(part)
+    reset_to_vertices(data, old, part.vertex_origin, weighted=len(source.obj.vertex_groups) > 0)
+    _write_topology(data, part)
+    _write_shape_keys(data, source, part)
+    for attribute in old.attributes:
+        if attribute.name not in _WRITTEN_APART and not _is_encoded_normal(attribute):
+            values = _carry(origins[attribute.domain], attribute)
+            attributes.write(data, attribute.name, attribute.data_type, attribute.domain, values)
+    _write_other_layers(data, source, part)
+    carry_selection(data, source, part)
+    carry_hiding(data, source, part)
+    copy_active_layers(data, old)
+
+
+def write_custom_normals(data: bpy.types.Mesh, source: Source, part: Part) -> None:
+    """Comes last, since Blender stores these relative to the smooth shading. Caps get their own flat normal."""
+    old = source.data
+    if not old.has_custom_normals:
+        return
+    on_caps = np.repeat(part.caps, part.sizes)
+    normals = part.corner_origin.carry(column(old.corner_normals, "vector", "f4", 3))
+    normals /= np.maximum(lengths(normals), 1e-30)[:, None]
+    free = old.attributes.get("custom_normal")
+    if free is None or _is_encoded_normal(free):
+        normals[on_caps] = 0
+        data.normals_split_custom_set(normals)  # type: ignore[arg-type]
+    elif on_caps.any():
+        data.attributes.remove(data.attributes["custom_normal"])
+        normals[on_caps] = column(data.polygon_normals, "vector", "f4", 3)[part.caps].repeat(part.sizes[part.caps], 0)
+        attributes.write(data, "custom_normal", "FLOAT_VECTOR", "CORNER", normals)
+
+
+def restore(data: bpy.types.Mesh, backup: bpy.types.Mesh) -> None:
+    """Put back the geometry of a copy that was made earlier."""
+    with new_bmesh() as whole:
+        whole.from_mesh(backup)
+        whole.to_mesh(data)
+    if data.shape_keys and backup.shape_keys:
+        for key, saved in zip(data.shape_keys.key_blocks, backup.shape_keys.key_blocks, strict=True):
+            key.points.foreach_set("co", key_positions(saved).ravel())
+    copy_active_layers(data, backup)
+    data.update()
+
+
+def copy_active_layers(data: bpy.types.Mesh, old: bpy.types.Mesh) -> None:
+    for flag in ("active", "active_render", "active_clone"):
+        for name in [layer.name for layer in old.uv_layers if getattr(layer, flag)]:
+            if name in data.uv_layers:
+                setattr(data.uv_layers[name], flag, True)
+    for role in ("active_color_name", "default_color_name"):
+        if name := getattr(old.attributes, role):
+            setattr(data.attributes, role, name)
+    if (active := old.attributes.active) and active.name in data.attributes:
+        data.attributes.active = data.attributes[active.name]
+
+
+def _origins(part: Part) -> dict[str, Origin]:
+    return {
+        "POINT": part.vertex_origin,
+        "EDGE": part.edge_origin,
+        "FACE": part.face_origin,
+        "CORNER": part.corner_origin,
+    }
+
+
+def _is_encoded_normal(attribute: bpy.types.Attribute) -> bool:
+    return (attribute.name, str(attribute.data_type)) == ("custom_normal", "INT16_2D")
+
+
+def _carry(origin: Origin, attribute: bpy.types.Attribute) -> NDArray[Any]:
+    values = attributes.read(attribute)
+    carried = origin.carry(values)
+    if attribute.data_type == "QUATERNION":
+        # A quaternion and its negative are one rotation, so each is turned to agree with the first.
+        ends = values[origin.sources]
+        ends *= np.where((ends * ends[:, :1]).sum(2, keepdims=True) < 0, -1, 1)
+        blended = origin.blend(ends)
+        blended[~blended.any(1), 0] = 1
+        carried[len(origin.kept) :] = blended / lengths(blended)[:, None]
+    return carried
+
+
+def _write_topology(data: bpy.types.Mesh, part: Part) -> None:
+    data.edges.add(len(part.edge_origin))
+    data.loops.add(len(part.corners))
+    data.polygons.add(part.face_count)
+    data.polygons.foreach_set("loop_start", part.starts[:-1].astype(np.uint32))
+    arrays: Any = (part.vertices, part.edges, part.corners, part.corner_edges)
+    for (name, kind), values in zip(TOPOLOGY.items(), arrays, strict=True):
+        if len(values):
+            attributes.write(data, name, *kind, values)
+
+
+def _write_shape_keys(data: bpy.types.Mesh, source: Source, part: Part) -> None:
+    if not data.shape_keys or not source.data.shape_keys:
+        return
+    for index, (key, old) in enumerate(zip(data.shape_keys.key_blocks, source.data.shape_keys.key_blocks, strict=True)):
+        # Blending the offsets keeps a key exactly on the cut wherever it does not move the mesh.
+        shape = key_positions(old)
+        offsets = part.vertex_origin.blend((shape - source.positions)[part.vertex_origin.sources])
+        kept = len(part.vertex_origin.kept)
+        shape = np.vstack([shape.take(part.vertex_origin.kept, axis=0), part.vertices[kept:] + offsets], dtype="f4")
+        key.points.foreach_set("co", shape.ravel())
+        if index == 0:
+            attributes.write(data, "position", *TOPOLOGY["position"], shape)
+
+
+def _write_other_layers(data: bpy.types.Mesh, source: Source, part: Part) -> None:
+    """Skin radii, and Freestyle's marks in the versions where those are not yet attributes."""
+    old = source.data
+    if old.skin_vertices:
+        if not data.skin_vertices:
+            with bpy.context.temp_override(mesh=data, object=None):
+                bpy.ops.mesh.customdata_skin_add()
+        for field, dtype, width in _SKIN:
+            values = part.vertex_origin.carry(column(old.skin_vertices[0].data, field, dtype, width))
+            data.skin_vertices[0].data.foreach_set(field, values.ravel())
+    for items, origin in (("edges", part.edge_origin), ("polygons", part.face_origin)):
+        if _has_freestyle_marks(old, items):
+            marks = origin.carry(column(getattr(old, items), "use_freestyle_mark", "?"))
+            if marks.any():
+                getattr(data, items).foreach_set("use_freestyle_mark", marks)
+
+
+def _has_freestyle_marks(data: bpy.types.Mesh, items: str) -> bool:
+    elements = getattr(data, items)
+    return len(elements) > 0 and hasattr(elements[0], "use_freestyle_mark")

@@ -1,0 +1,148 @@
+"""A plane as an Empty: what is stored on it, and how it is read back.
+
+An Empty's transform is float32, which is too coarse for a plane through a mesh's own vertices. So the exact
+frame is stored too, in the parent's space, and stands for as long as the Empty has not been moved.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import bpy
+import numpy as np
+
+from ..core import Plane, Triangle
+from ..core.points import Floats, transform
+from . import memory
+from .lookup import KEY, stored_on
+from .refusal import RefusalError
+from .transforms import as_array, as_matrix, checked, parent_space, pose, world_matrix
+
+FORMAT_VERSION = 1
+_XY = Plane((0, 0, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A plane object as it stands now, in world space. It holds no Blender data."""
+
+    name: str
+    matrix: Floats
+    """The object's own: its XY is the plane. It can have scale and shear."""
+    corners: Floats | None
+    """The triangle that made it."""
+
+    @cached_property
+    def plane(self) -> Plane:
+        return _XY.transformed(self.matrix)
+
+    @property
+    def frame(self) -> Floats:
+        """`matrix`, made rigid."""
+        return self.plane.frame(self.matrix[:3, 3], self.matrix[:3, 0])
+
+    @property
+    def triangle(self) -> Triangle:
+        if self.corners is None:
+            raise RefusalError(f'"{self.name}" has no triangle; make a plane from exactly three vertices')
+        return Triangle(*self.corners)
+
+
+def read(obj: bpy.types.Object) -> Placed:
+    stored = stored_on(obj)
+    if not stored:
+        return Placed(obj.name, world_matrix(obj), None)
+    if stored["version"] > FORMAT_VERSION:
+        raise RefusalError(f'"{obj.name}" was made by a newer Planewright; update the add-on')
+    if _is_orphan(obj):
+        matrix = _where_it_was(obj)
+    elif any(constraint.enabled for constraint in obj.constraints):
+        matrix = world_matrix(obj)
+    else:
+        local, stamp = checked(pose(obj), obj), np.reshape(stored["stamp"], (4, 4))
+        # Sines differ in the last bit from one machine to another.
+        unmoved = np.allclose(local, stamp, rtol=0, atol=4e-7 * np.abs(stamp[:3, :3]).max())
+        matrix = parent_space(obj) @ (np.reshape(stored["frame"], (4, 4)) if unmoved else local)
+    corners = np.reshape(stored["corners"], (3, 3)) * (1, 1, 0) if "corners" in stored else None
+    return Placed(obj.name, matrix, None if corners is None else transform(matrix, corners))
+
+
+def set_up(
+    obj: bpy.types.Object, frame: Floats, size: float, corners: Floats | None, parent: bpy.types.Object | None
+) -> None:
+    """Make a new Empty the plane with this rigid world frame, made from these world corners."""
+    obj.empty_display_type, obj.empty_display_size = "SINGLE_ARROW", size
+    obj[KEY] = {"version": FORMAT_VERSION}
+    if corners is not None:
+        obj[KEY]["corners"] = ((corners - frame[:3, 3]) @ frame[:3, :3]).ravel().tolist()
+    obj.parent = parent
+    place(obj, frame)
+
+
+def flip(obj: bpy.types.Object) -> None:
+    """Swap above and below. The triangle stays where it is."""
+    half_turn, stored = np.array([1.0, -1.0, -1.0, 1.0]), stored_on(obj)
+    place(obj, read(obj).matrix * half_turn)
+    if stored and "corners" in stored:
+        stored["corners"] = (np.reshape(stored["corners"], (3, 3)) * half_turn[:3]).ravel().tolist()
+
+
+def place(obj: bpy.types.Object, matrix: Floats) -> None:
+    """Put a plane exactly here in the world. Its triangle goes with it."""
+    above = parent_space(obj)
+    obj.matrix_parent_inverse = as_matrix(np.linalg.inv(above))
+    basis = matrix.copy()
+    if obj.parent:  # Makes up for the rounding of the parent inverse, which is large far from the origin.
+        basis[:, 3] = np.linalg.solve(above @ as_array(obj.matrix_parent_inverse), matrix[:, 3])
+    obj.matrix_basis = as_matrix(basis)
+    if stored := stored_on(obj):
+        stored["frame"] = np.linalg.solve(above, matrix).ravel().tolist()
+        stored["stamp"] = pose(obj).ravel().tolist()
+        stored["attached"] = obj.parent is not None
+
+
+def is_made_from(obj: bpy.types.Object, corners: Floats) -> bool:
+    """Whether these world points are the three that made the plane, wherever it has been dragged since."""
+    stored = stored_on(obj)
+    if not stored or "corners" not in stored or _is_orphan(obj):
+        return False
+    own = np.reshape(stored["corners"], (3, 3))
+    reach = 1e-5 * np.ptp(corners, axis=0).max()
+    frames = parent_space(obj) @ np.reshape(stored["frame"], (4, 4)), as_array(obj.matrix_world)
+    return any((np.abs(transform(frame, own)[:, None] - corners).max(2) <= reach).any(0).all() for frame in frames)
+
+
+@dataclass(frozen=True, eq=False)
+class _Sighting:
+    parent: int
+    basis: Floats
+    matrix: Floats
+
+
+# Where each attached plane was last seen, by session_uid.
+_sightings: dict[int, _Sighting] = memory.cache()
+
+
+def _is_orphan(obj: bpy.types.Object) -> bool:
+    return obj.parent is None and bool(obj[KEY].get("attached"))
+
+
+def _where_it_was(orphan: bpy.types.Object) -> Floats:
+    """Blender lets a child jump when its parent is deleted. Where the user cleared the parent, it is where it is."""
+    seen, basis = _sightings.get(orphan.session_uid), checked(pose(orphan), orphan)
+    if seen is None:
+        raise RefusalError(f'"{orphan.name}" lost its parent, so it may have jumped; make the plane again')
+    parent_is_gone = all(obj.session_uid != seen.parent for obj in bpy.data.objects)
+    return seen.matrix if parent_is_gone and np.array_equal(basis, seen.basis) else basis
+
+
+def watch_parent(obj: bpy.types.Object) -> None:
+    """Note where an attached plane is, or put it back there if its parent has been deleted."""
+    with suppress(RefusalError):  # Whoever uses such a plane is told why not.
+        if obj.parent:
+            seen = _Sighting(obj.parent.session_uid, as_array(obj.matrix_basis), read(obj).matrix)
+            _sightings[obj.session_uid] = seen
+            if not obj[KEY].get("attached") and obj.is_editable:
+                obj[KEY]["attached"] = True
+        elif _is_orphan(obj) and obj.is_editable:
+            place(obj, read(obj).matrix)
