@@ -93,6 +93,10 @@ def _edges(mesh: Mesh, kept_corners: Ints, wires: Ints, patch: Patch) -> tuple[I
     edge, samples = group(edge_keys(*sides.T))
     source = np.full(len(samples), -1)
     source[edge[patch.source_edges >= 0]] = patch.source_edges[patch.source_edges >= 0]
+    if len(wires):  # A new edge may run where a loose one does.
+        keys = edge_keys(*sides[samples].T), edge_keys(*mesh.edges[wires].T)
+        _, new, loose = np.intersect1d(*keys, return_indices=True)
+        source[new] = wires[loose]
     is_new = (source < 0) | (sides[samples] >= len(mesh.vertices)).any(1)
     number = np.where(is_new, len(mesh.edges) + np.cumsum(is_new) - 1, source)
 

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .indices import NO_INDICES, group, inverse, mask_of, next_in_run, owners_of, pair_keys, pick_runs, starts_of
+from .flats import is_thin, settle
+from .indices import NO_INDICES, group, inverse, mask_of, next_in_run, owners_of, pair_keys, pick_runs, starts_of, twins
 from .levels import ABOVE, BELOW, ON, Levels
 from .points import Floats, Ints, Mask, cross, dot, lengths
 from .tessellation import area_vectors, corner_triangles
@@ -118,13 +119,12 @@ class Band:
     @cached_property
     def half(self) -> Ints:
         """For each half-edge, the half that the part of a polygon beside it belongs to."""
-        whole = np.where(self.has_above, ABOVE, BELOW)
-        if self.is_flat.any():
-            whole[self.is_flat] = self._flat_halves()
         half = np.sign(self.side + self.side[self.next])
         along = np.flatnonzero(half == ON)
-        half[along] = whole[self.polygon[along]]
+        half[along] = np.where(self.has_above[self.polygon[along]], ABOVE, BELOW)
         half[self._edges_over_interior] = BELOW
+        if self.is_flat.any():
+            half[along] = self._with_flat_halves(along, half[along])
         return np.concatenate([half, np.repeat(np.array([ABOVE, BELOW], np.int8), self.chords.shape[1])])
 
     @cached_property
@@ -182,13 +182,25 @@ class Band:
         self.chords = np.hstack([self.chords, [slots[is_chord], onward[is_chord]]])
         self._edges_over_interior = onward[over]
 
-    def _flat_halves(self) -> Ints:
-        """A cut gives a polygon on the plane to the half that it bounds.
+    def _with_flat_halves(self, slots: Ints, halves: Ints) -> Ints:
+        """The halves of the edges on the plane. A cut gives a polygon on the plane to the half that it bounds.
 
         A section gives it to the other, so that the rim goes round it: it is part of where solid and plane meet.
         """
-        upward = (self.normals @ self.levels.plane.normal * self.facing)[self.is_flat]
-        return np.where((upward < 0) == self.to_cut, ABOVE, BELOW)
+        bodies, polygon, tolerance = self.levels.bodies, self.polygon[slots], self.levels.tolerance
+        rises = self.normals @ self.levels.plane.normal * self.facing * (-1 if self.to_cut else 1)
+        is_flat, following = self.is_flat[polygon], self.next[slots]
+        halves = np.where(is_flat, np.where(rises[polygon] > 0, ABOVE, BELOW), halves)
+        steps = lengths(self.points[self.node[following]] - self.points[self.node[slots]])
+        unsure = self.is_flat & is_thin(rises, np.bincount(polygon, steps, len(rises)), tolerance)
+        if self.to_cut:  # A body with no thickness is not parted.
+            is_thick = mask_of(bodies.of_vertex[self.levels.vertex_sides != ON], bodies.count)
+            unsure |= ~is_thick[bodies.of_face[self.polygons.faces]]
+        if not unsure.any():
+            return halves
+        twin = twins(bodies.stand_in[self.vertex[slots]], bodies.stand_in[self.vertex[following]])
+        rises = settle(rises, unsure, polygon, twin, steps, halves, tolerance)
+        return np.where(is_flat, np.where(rises[polygon] > 0, ABOVE, BELOW), halves)
 
     def _warped(self) -> Mask:
         starts, points = self.polygons.starts, self._corner_points

@@ -50,6 +50,11 @@ class Bodies:
                 on_border = unbalanced(tail, head, count)
         return stand_in, tail, head, on_border
 
+    @property
+    def stand_in(self) -> Ints:
+        """For each vertex, the one that it is welded to."""
+        return self._welded[0]
+
     @cached_property
     def turned(self) -> Mask | None:
         """The faces that are wound against most of their neighbours, or None if there is none."""

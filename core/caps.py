@@ -4,7 +4,19 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from .indices import group, inverse, owners_of, pair_keys, pick_runs, rank_in_group, reverse_runs
+from .indices import (
+    edge_keys,
+    group,
+    inverse,
+    next_in_run,
+    owners_of,
+    pair_keys,
+    pick_runs,
+    rank_in_group,
+    reverse_runs,
+    starts_of,
+)
+from .mending import mend
 from .ngons import join_triangles
 from .points import Floats, Ints, Mask, lengths
 from .rim import Rim
@@ -13,35 +25,46 @@ from .triangulation import triangulate
 Fill: TypeAlias = Literal["NGONS", "TRIANGLES"]
 
 
-def caps(rim: Rim, loops: Mask, vertex: Ints, fill: Fill) -> tuple[Ints, Ints]:
-    """The faces that close these loops, as runs of the rim's steps and their starts. `vertex` is each step's."""
+def caps(rim: Rim, loops: Mask, vertex: Ints, taken: Ints, fill: Fill) -> tuple[Ints, Ints]:
+    """The faces that close these loops, as runs of the rim's steps and their starts.
+
+    `vertex` is each step's, and `taken` has the `edge_keys` of the edges that the half has on the plane.
+    """
     region = rim.region[rim.loop]
-    divided = (rim.outline >= 0) | rim.any_step(rank_in_group(pair_keys(region, vertex)) > 0)
+    edge, _ = group(edge_keys(vertex, vertex[rim.next]))
+    is_repeated = (rank_in_group(pair_keys(region, vertex)) > 0) | (np.bincount(edge, loops[rim.loop]) > 1)[edge]
+    divided = (rim.outline >= 0) | rim.any_step(is_repeated)
     if fill == "TRIANGLES":
         divided |= np.diff(rim.starts) > 3
     divided = rim.whole_regions(divided) & loops
     steps, starts = pick_runs(rim.starts, np.flatnonzero(loops & ~divided))
     if divided.any():
-        more, more_starts = _divide(rim, np.flatnonzero(divided), vertex, fill)
+        more, more_starts = _divide(rim, np.flatnonzero(divided), vertex, taken, fill)
         steps, starts = np.r_[steps, more], np.r_[starts, starts[-1] + more_starts[1:]]
     # A cap runs against the faces round it, whichever way those are wound.
     is_backward = np.bincount(region, rim.against - 0.5, rim.count) < 0
     return steps[reverse_runs(starts, is_backward[region[steps[starts[:-1]]]])], starts
 
 
-def _divide(rim: Rim, loops: Ints, vertex: Ints, fill: Fill) -> tuple[Ints, Ints]:
+def _divide(rim: Rim, loops: Ints, vertex: Ints, taken: Ints, fill: Fill) -> tuple[Ints, Ints]:
     loops = loops[np.lexsort((rim.outline[loops], rim.region[loops]))]
     steps, loop_starts = pick_runs(rim.starts, loops)
     region_starts = np.r_[np.flatnonzero(rim.outline[loops] < 0), len(loops)]
     points = _untouching(rim)[steps]
     points[rim.areas[rim.region[rim.loop[steps]]] < 0, 0] *= -1
     triangles = triangulate(points, loop_starts, region_starts)
-    if fill == "TRIANGLES":
-        return steps[triangles.ravel()], np.arange(0, triangles.size + 1, 3)
-    loop = owners_of(loop_starts)
-    region = region_starts[owners_of(region_starts)][loop]
-    corners, starts = join_triangles(points, triangles, loop, region, vertex[steps])
-    return steps[corners], starts
+    sound, added, polygons = mend(points, triangles, next_in_run(loop_starts), vertex[steps], taken)
+    triangles = np.vstack([sound, added])
+    if fill == "TRIANGLES" or not len(triangles):
+        corners, sizes = triangles.ravel(), np.full(len(triangles), 3)
+    else:
+        loop = owners_of(loop_starts)
+        region = region_starts[owners_of(region_starts)][loop]
+        mended = np.concatenate([added.ravel(), *polygons])
+        corners, starts = join_triangles(points, triangles, loop, region, vertex[steps], mended)
+        sizes = np.diff(starts)
+    all_sizes = np.r_[sizes, np.array([len(polygon) for polygon in polygons], np.intp)]
+    return steps[np.concatenate([corners, *polygons])], starts_of(all_sizes)
 
 
 def _untouching(rim: Rim) -> Floats:

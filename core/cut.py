@@ -8,7 +8,7 @@ import numpy as np
 from .assembly import Patch, assemble
 from .band import Band
 from .caps import Fill, caps
-from .indices import NO_INDICES, mask_of
+from .indices import NO_INDICES, mask_of, pick_runs
 from .levels import ABOVE, BELOW, ON, Levels
 from .part import Elements, Part
 from .pieces import Pieces
@@ -125,8 +125,12 @@ class Cut:
             is_open = is_cut & ~closes & ~rim.is_sheet
             pieces.unpinch(rim, half, closes)
             corners, _ = pieces.corners_of(rim)
-            steps, starts = caps(rim, closes, pieces.vertex[corners], fill)
-            faces.append((corners[steps], starts))
+            steps, starts = caps(rim, closes, pieces.vertex[corners], pieces.edges_on_plane(half), fill)
+            # A face on the plane with a cap on its back is a film, and both go.
+            backs = pieces.backs_of(corners[steps], starts)
+            mine = mine & ~mask_of(backs[backs >= 0], len(mine))
+            rows, starts = pick_runs(starts, np.flatnonzero(backs < 0))
+            faces.append((corners[steps[rows]], starts))
             left_open.append(rim.edge[is_open[rim.loop]])
             self.rims[half] = Rims(
                 int(closes.sum()), int((closes & rim.any_step(rim.is_gap)).sum()), int(is_open.sum())

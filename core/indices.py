@@ -97,6 +97,13 @@ def rank_in_group(numbers: Ints) -> Ints:
     return ranks
 
 
+def twins(tail: Ints, head: Ints) -> Ints:
+    """For each directed edge, the opposite one where the two are alone on their edge; else -1."""
+    edge, _ = group(edge_keys(tail, head))
+    twin = np.bincount(edge, np.arange(len(edge))).astype(np.intp)[edge] - np.arange(len(edge))
+    return np.where((np.bincount(edge) == 2)[edge] & (np.bincount(edge, tail < head) == 1)[edge], twin, -1)
+
+
 def cycles(successor: Ints) -> tuple[Ints, Ints]:
     """The elements of a permutation in cycle order, each cycle from its lowest, and where the cycles start."""
     count = len(successor)

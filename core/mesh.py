@@ -15,7 +15,7 @@ from .plane import Plane
 from .points import Floats, Ints, Mask, as_affine, as_points, bounds, spacing, transform
 
 # Places closer than this share of a mesh's diagonal are the same place.
-RELATIVE_TOLERANCE = 1.5e-6
+RELATIVE_TOLERANCE = 1.1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +120,7 @@ class Mesh:
         """The world distance within which a vertex counts as on the plane."""
         normal = plane.normal @ self.matrix[:3, :3]
         rounding = float(np.abs(normal) @ spacing(self.box, self.vertices.dtype))
-        return RELATIVE_TOLERANCE * self.diagonal * self.stretch(plane) + 2 * rounding
+        return max(RELATIVE_TOLERANCE * self.diagonal * self.stretch(plane), 2 * rounding)
 
     def next_vertices(self) -> Ints:
         """For each corner, the vertex at the next corner of its face."""

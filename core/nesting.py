@@ -22,6 +22,20 @@ def signed_areas(points: Floats, starts: Ints) -> Floats:
 
 def loops_around(probes: Floats, points: Floats, starts: Ints) -> tuple[Ints, Ints]:
     """Every probe and loop where the loop winds round the probe, as two arrays of indices."""
+    probe, loop, direction = _ray_crossings(probes, points, starts)
+    pair, samples = group(pair_keys(probe, loop))
+    around = samples[np.bincount(pair, direction) != 0]
+    return probe[around], loop[around]
+
+
+def winding_numbers(probes: Floats, points: Floats, starts: Ints) -> Ints:
+    """How often the loops together run counter-clockwise round each probe."""
+    probe, _, direction = _ray_crossings(probes, points, starts)
+    return np.bincount(probe, direction, len(probes)).astype(np.intp)
+
+
+def _ray_crossings(probes: Floats, points: Floats, starts: Ints) -> Ints:
+    """Rows of probe, loop and direction, with a column for each edge that a ray from a probe crosses."""
     (x, y), (probe_x, probe_y) = (points @ _SLANT).T, (probes @ _SLANT).T
     following, loop = next_in_run(starts), owners_of(starts)
     left, right = np.minimum.reduceat(x, starts[:-1])[loop], np.maximum.reduceat(x, starts[:-1])[loop]
@@ -32,10 +46,7 @@ def loops_around(probes: Floats, points: Floats, starts: Ints) -> tuple[Ints, In
         b = following[a]
         ahead = x[a] + (x[b] - x[a]) * (probe_y[probe] - y[a]) / (y[b] - y[a]) > probe_x[probe]
         crossings.append(np.array([probe, loop[a], np.where(y[b] > y[a], 1, -1)])[:, ahead])
-    probe, loop, direction = np.hstack(crossings)
-    pair, samples = group(pair_keys(probe, loop))
-    around = samples[np.bincount(pair, direction) != 0]
-    return probe[around], loop[around]
+    return np.hstack(crossings)
 
 
 def nest(points: Floats, starts: Ints, areas: Floats, usable: Mask, bodies: Callable[[], Ints]) -> Ints:

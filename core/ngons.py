@@ -5,21 +5,23 @@ from itertools import product
 
 import numpy as np
 
-from .indices import cycles, edge_keys, follow, group, mask_of, pair_keys, rank_in_group, starts_of
+from .indices import cycles, follow, group, mask_of, pair_keys, rank_in_group, starts_of, twins
 from .points import Floats, Ints, Mask, lengths
 
 # How many of the shortest diagonals between two loops are tried as bridges.
 _CANDIDATES = 6
 
 
-def join_triangles(points: Floats, triangles: Ints, loop: Ints, region: Ints, vertex: Ints) -> tuple[Ints, Ints]:
+def join_triangles(
+    points: Floats, triangles: Ints, loop: Ints, region: Ints, vertex: Ints, mended: Ints
+) -> tuple[Ints, Ints]:
     """The polygons' points, end to end, and where each polygon starts.
 
     `loop`, `region` and `vertex` describe each point; a region is named by its outline's loop. No polygon
-    has one vertex twice.
+    has one vertex twice, even in the regions of the `mended` points, whose triangles need not be a flat sheet.
     """
     tail, head = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
-    twin, length = _twins(tail, head), lengths(points[head] - points[tail])
+    twin, length = twins(tail, head), lengths(points[head] - points[tail])
     diagonals = np.flatnonzero(twin >= 0)
     diagonals = diagonals[np.argsort(length[diagonals], kind="stable")]
 
@@ -28,7 +30,8 @@ def join_triangles(points: Floats, triangles: Ints, loop: Ints, region: Ints, ve
     keep = (twin < 0) | mask_of(np.r_[bridges, twin[bridges]], len(tail))
 
     unreached = ~mask_of(np.array(list(ears.connected), np.intp), int(loop.max()) + 1)[loop]
-    troubled = np.isin(region, region[unreached | (rank_in_group(pair_keys(region, vertex)) > 0)])
+    is_shared = np.bincount(number := group(vertex)[0])[number] > 1
+    troubled = np.isin(region, region[unreached | is_shared | mask_of(mended, len(loop))])
     if troubled.any():
         removable = diagonals[troubled[tail[diagonals]] & (diagonals < twin[diagonals])][::-1]
         removable = removable[np.argsort(keep[removable], kind="stable")]
@@ -40,13 +43,6 @@ def join_triangles(points: Floats, triangles: Ints, loop: Ints, region: Ints, ve
     successor = follow(np.where(keep, np.arange(len(tail)), after[twin]))[after[kept]]
     order, starts = cycles(np.searchsorted(kept, successor))
     return tail[kept[order]], starts
-
-
-def _twins(tail: Ints, head: Ints) -> Ints:
-    """For each side of a triangle, the same edge in the neighbouring triangle, or -1."""
-    edge, _ = group(edge_keys(tail, head))
-    twin = np.bincount(edge, np.arange(len(edge))).astype(np.intp)[edge] - np.arange(len(edge))
-    return np.where((np.bincount(edge) == 2)[edge] & (np.bincount(edge, tail < head) == 1)[edge], twin, -1)
 
 
 def _needed(corners: Ints, twin: Ints, diagonals: Ints) -> Mask:

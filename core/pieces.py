@@ -4,9 +4,21 @@ import numpy as np
 
 from .assembly import Patch
 from .band import Band
-from .indices import NO_INDICES, components, cycles, group, mask_of, pair_keys, pick_runs, rank_in_group
+from .indices import (
+    NO_INDICES,
+    components,
+    cycles,
+    edge_keys,
+    group,
+    mask_of,
+    owners_of,
+    pair_keys,
+    pick_runs,
+    rank_in_group,
+)
 from .points import Ints, Mask
 from .rim import Rim
+from .rounding import stored_points
 
 
 class Pieces:
@@ -25,7 +37,9 @@ class Pieces:
         chord_from = np.full((2, slots), -1)
         chord_from[(band.half[splits] > 0).astype(int), band.tail[splits]] = np.flatnonzero(splits)
         chord = chord_from[(band.half > 0).astype(int), band.head]
-        self.successor = np.where(chord >= 0, chord, band.head)
+        # Where a notch touches the plane, the chords on both sides of it belong to different pieces.
+        at_notch = is_chord & (band.half[band.head] == band.half)
+        self.successor = np.where((chord >= 0) & ~at_notch, chord, band.head)
         self.successor[is_chord & ~splits] = np.flatnonzero(is_chord & ~splits)
 
         order, starts = cycles(self.successor)
@@ -75,6 +89,20 @@ class Pieces:
         vertices[extra] = self.copy_nodes(self.node[corners[samples[extra]]])
         self.vertex[corners] = vertices[sheet]
 
+    def edges_on_plane(self, half: int) -> Ints:
+        """The `edge_keys` of the half's edges between two nodes."""
+        tail = self.corners[self.band.half[self.corners] == half]
+        tail = tail[(self.node[tail] >= 0) & (self.node[self.successor[tail]] >= 0)]
+        return edge_keys(self.vertex[tail], self.vertex[self.successor[tail]])
+
+    def backs_of(self, corners: Ints, starts: Ints) -> Ints:
+        """For each cap, the piece that has all the same corners, or -1."""
+        owner = np.full(len(self.vertex), -1)
+        owner[self.corners] = owners_of(self.starts)
+        piece = owner[corners[starts[:-1]]]
+        strays = mask_of((cap := owners_of(starts))[owner[corners] != piece[cap]], len(piece))
+        return np.where(strays | (np.diff(starts) != np.diff(self.starts)[piece]), -1, piece)
+
     def patch(self, pieces: Mask, caps: list[tuple[Ints, Ints]], cut: Ints, left_open: Ints = NO_INDICES) -> Patch:
         """These pieces, then caps given as corners and starts. `cut` and `left_open` are half-edges to mark."""
         band, mesh = self.band, self.band.mesh
@@ -92,7 +120,7 @@ class Pieces:
             skipped = (band.next_corner[slots] - band.corner[slots]) % mesh.sizes[faces] - 1
             along = np.flatnonzero((own < len(band.side)) & (skipped[: len(own)] == 0))
             source_edges[along] = mesh.corner_edges[band.corner[slots[along]]]
-        return Patch(
+        patch = Patch(
             points=band.points[self._node_of_new],
             point_ends=band.ends[self._node_of_new],
             point_fractions=band.fraction[self._node_of_new],
@@ -106,3 +134,5 @@ class Pieces:
             cut_corners=np.flatnonzero(mask_of(cut, len(self.vertex))[own]),
             open_corners=np.flatnonzero(mask_of(left_open, len(self.vertex))[own]),
         )
+        patch.points = stored_points(mesh, patch, band.levels.plane)
+        return patch

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .indices import cycles, edge_keys, group, next_in_run, owners_of, pair_keys, ranges
+from .indices import next_in_run, owners_of, pair_keys, ranges
+from .nesting import winding_numbers
 from .points import Floats, Ints
 
 delaunay_2d_cdt: Any
@@ -22,13 +23,11 @@ _SLIVER = 1e-5
 def triangulate(points: Floats, loop_starts: Ints, region_starts: Ints) -> Ints:
     """Fill regions with `(n, 3)` counter-clockwise triangles that use every point and add none.
 
-    A region is a run of loops: a counter-clockwise outline, then clockwise holes. Even where loops cross,
-    the triangles' border is exactly the loops.
+    A region is a run of loops: a counter-clockwise outline, then clockwise holes. Where loops cross or points
+    coincide, the triangles can leave gaps, which `mend` closes.
     """
-    following = next_in_run(loop_starts)
     fill = _fill_by_ear_clipping if delaunay_2d_cdt is None else _fill_by_delaunay
-    triangles = fill(points, following, loop_starts, region_starts)
-    return _flip_slivers(points, np.vstack([triangles, _fill_what_is_left(triangles, following)]))
+    return _flip_slivers(points, fill(points, loop_starts, region_starts))
 
 
 def fans(starts: Ints) -> Ints:
@@ -38,24 +37,27 @@ def fans(starts: Ints) -> Ints:
     return np.column_stack([np.repeat(starts[:-1], counts), second, second + 1])
 
 
-def _fill_by_delaunay(points: Floats, following: Ints, loop_starts: Ints, region_starts: Ints) -> Ints:
-    found = [np.empty((0, 3), np.intp)]
-    for start, end in pairwise(loop_starts[region_starts].tolist()):
+def _fill_by_delaunay(points: Floats, loop_starts: Ints, region_starts: Ints) -> Ints:
+    found, following, loop = [np.empty((0, 3), np.intp)], next_in_run(loop_starts), owners_of(loop_starts)
+    for first, last in pairwise(region_starts.tolist()):
+        start, end = loop_starts[[first, last]]
         local = points[start:end] - points[start]
         local /= np.abs(local).max() or 1
         edges = list(enumerate((following[start:end] - start).tolist()))
         _, _, faces, sources, _, _ = delaunay_2d_cdt(local.tolist(), edges, [], 0, 1e-12)
         source = np.array([start + given[0] if given else -1 for given in sources])
-        found.append(source[np.array(faces, np.intp).reshape(-1, 3)])
-    triangles: Ints = np.vstack(found)
-    a, b, c = triangles.T
-    # The whole hull was filled. A triangle on one loop is inside only if its corners are in the loop's order.
-    loop = owners_of(loop_starts)
-    inside = (loop[a] != loop[b]) | (loop[b] != loop[c]) | ((a < b) ^ (b < c) ^ (c > a))
-    return triangles.compress(inside & (triangles >= 0).all(1), axis=0)
+        hull = source[np.array(faces, np.intp).reshape(-1, 3)]
+        a, b, c = hull.T
+        # A triangle on one loop is inside only if its corners are in the loop's order, as long as no loops cross.
+        inside = (loop[a] != loop[b]) | (loop[b] != loop[c]) | ((a < b) ^ (b < c) ^ (c > a))
+        if source.min() < 0 or len(source) != len(local) or inside.sum() != len(local) + 2 * (last - first) - 4:
+            hull = hull[(hull >= 0).all(1)]
+            inside = winding_numbers(local[hull - start].mean(1), local, loop_starts[first : last + 1] - start) > 0
+        found.append(hull[inside])
+    return np.vstack(found)
 
 
-def _fill_by_ear_clipping(points: Floats, following: Ints, loop_starts: Ints, region_starts: Ints) -> Ints:
+def _fill_by_ear_clipping(points: Floats, loop_starts: Ints, region_starts: Ints) -> Ints:
     import manifold3d
 
     found = [np.empty((0, 3), np.intp)]
@@ -64,23 +66,6 @@ def _fill_by_ear_clipping(points: Floats, following: Ints, loop_starts: Ints, re
         loops = [points[start:end] - points[starts[0]] for start, end in pairwise(starts)]
         found.append(np.reshape(manifold3d.triangulate(loops, allow_convex=False), (-1, 3)) + starts[0])
     return np.vstack(found)
-
-
-def _fill_what_is_left(triangles: Ints, following: Ints) -> Ints:
-    """Close the gaps that a triangulator leaves where loops cross or points coincide."""
-    tail = np.concatenate([np.arange(len(following)), triangles[:, [1, 2, 0]].ravel()])
-    head = np.concatenate([following, triangles.ravel()])
-    edge, samples = group(edge_keys(tail, head))
-    surplus = np.bincount(edge, np.sign(head - tail)).astype(np.intp)
-    low, high = np.minimum(tail, head)[samples], np.maximum(tail, head)[samples]
-    tail = np.repeat(np.where(surplus > 0, low, high), np.abs(surplus))
-    head = np.repeat(np.where(surplus > 0, high, low), np.abs(surplus))
-    successor = np.empty(len(tail), np.intp)
-    successor[np.argsort(head)] = np.argsort(tail)
-    order, starts = cycles(successor)
-    patches: Ints = tail[order][fans(starts)]
-    distinct: Ints = patches[(patches != patches[:, [1, 2, 0]]).all(1)]
-    return distinct
 
 
 def _flip_slivers(points: Floats, triangles: Ints) -> Ints:
