@@ -83,7 +83,7 @@ class Job(ExitStack):
 
     def enter_edit_mode(self, objects: list[bpy.types.Object]) -> None:
         # Blender takes whatever is selected into Edit Mode.
-        swapped = set(self.view_layer.objects.selected).symmetric_difference(objects)
+        swapped = set(self.context.selected_objects).symmetric_difference(objects)
         for obj in swapped:
             obj.select_set(obj in objects)
         bpy.ops.object.mode_set(mode="EDIT")

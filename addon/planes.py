@@ -90,11 +90,11 @@ def flip(obj: bpy.types.Object) -> None:
 def place(obj: bpy.types.Object, matrix: Floats) -> None:
     """Put a plane exactly here in the world. Its triangle goes with it."""
     above = parent_space(obj)
-    obj.matrix_parent_inverse = as_matrix(np.linalg.inv(above))
-    basis = matrix.copy()
-    if obj.parent:  # Makes up for the rounding of the parent inverse, which is large far from the origin.
-        basis[:, 3] = np.linalg.solve(above @ as_array(obj.matrix_parent_inverse), matrix[:, 3])
-    obj.matrix_basis = as_matrix(basis)
+    inverse, basis = np.linalg.inv(above), matrix.copy()
+    # At map coordinates float32 moves in coarse steps, so there the location counts from the parent's.
+    if np.abs(above[:3, 3]).max() > 1000 * obj.empty_display_size:
+        inverse[:3, 3], basis[:3, 3] = 0, matrix[:3, 3] - above[:3, 3]
+    obj.matrix_parent_inverse, obj.matrix_basis = as_matrix(inverse), as_matrix(basis)
     if stored := stored_on(obj):
         stored["frame"] = np.linalg.solve(above, matrix).ravel().tolist()
         stored["stamp"] = pose(obj).ravel().tolist()

@@ -87,11 +87,11 @@ def _mapped_meshes(scene: bpy.types.Scene) -> set[bpy.types.Mesh]:
 
 
 def _remove_colours(data: bpy.types.Mesh) -> None:
-    was_active = data.attributes.active_color_name == COLOURS
-    data.attributes.remove(data.attributes[COLOURS])
-    earlier = data.pop(_EARLIER, "")
-    if was_active and earlier in data.attributes:
-        data.attributes.active_color_name = earlier
+    layers, earlier = data.attributes, data.pop(_EARLIER, "")
+    roles = [role for role in ("active_color_name", "default_color_name") if getattr(layers, role) == COLOURS]
+    layers.remove(layers[COLOURS])
+    for role in roles:
+        setattr(layers, role, earlier if earlier in layers else next(iter(data.color_attributes.keys()), ""))
     data.update()
 
 

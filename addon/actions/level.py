@@ -10,7 +10,7 @@ from ...core.points import Floats
 from ...core.projection import lay_in_a_row, levelling
 from .. import planes
 from ..job import Job
-from ..lookup import stored_on
+from ..lookup import KEY, stored_on
 from ..refusal import RefusalError
 from ..transforms import ancestors, as_array, move_rigidly, world_matrix
 from ..words import counted
@@ -33,6 +33,7 @@ def run(job: Job, options: Any) -> None:
     if not plane_object.is_editable:
         raise RefusalError(f'"{placed.name}" is linked from a library, so it can\'t move; make it local first')
     move = levelling(-placed.plane if options.flip else placed.plane, placed.matrix[:3, 3])
+    _remember_pose(job, plane_object)
     is_carried = plane_object in job.targets or not set(job.targets).isdisjoint(ancestors(plane_object))
     if stored_on(plane_object) and not is_carried and not any(plane_object in ancestors(obj) for obj in job.targets):
         _move_all(job, dict.fromkeys(job.targets, move))
@@ -84,3 +85,5 @@ def _remember_pose(job: Job, obj: bpy.types.Object) -> None:
     for name in _POSE:
         value = getattr(obj, name)
         job.on_failure(setattr, obj, name, value.copy() if hasattr(value, "copy") else value[:])
+    if stored := stored_on(obj):
+        job.on_failure(obj.__setitem__, KEY, stored.to_dict())

@@ -15,7 +15,7 @@ from ..job import Job
 from ..lookup import active_plane
 from ..meshes.picks import as_picks, three_selected
 from ..meshes.reading import Source, editable, mesh_of
-from ..meshes.selection import select, select_domain
+from ..meshes.selection import COMBINE, change_selection, select_domain, selectable
 from ..planes import Placed
 from ..refusal import RefusalError
 from ..transforms import as_array
@@ -47,8 +47,7 @@ def select_inside(
     """With `front`, only where the surface faces that way, or the viewer."""
     eye, direction = None, None
     if along_view:
-        camera = np.linalg.inv(as_array(job.view().view_matrix))
-        eye, direction = camera[:3, 3] if job.view().is_perspective else None, camera[:3, 2]
+        eye, direction = _eye_and_direction(job.view())
         if front is not None:
             front = direction if eye is None else eye - triangle.corners.mean(0)
 
@@ -97,6 +96,15 @@ def extreme(job: Job, options: Any) -> None:
     _select(job, only_that, "SET", f"at the {options.side.lower()} point")
 
 
+def _eye_and_direction(view: bpy.types.RegionView3D) -> tuple[Floats | None, Floats]:
+    """The direction points at the viewer. An orthographic view has no eye."""
+    direction = as_array(view.view_rotation.to_matrix())[:, 2]
+    if view.view_perspective == "PERSP":
+        return np.add(view.view_location, view.view_distance * direction), direction
+    through_lens = view.view_perspective == "CAMERA" and view.is_perspective
+    return np.linalg.inv(as_array(view.view_matrix))[:3, 3] if through_lens else None, direction
+
+
 def _allowed(source: Source, placed: Placed, within: str) -> Mask:
     cloud, hidden = source.cloud, source.hidden()
     allowed = ~hidden.vertices if hidden else np.ones(len(cloud.vertices), bool)
@@ -126,7 +134,12 @@ def _select(job: Job, find: Callable[[Source], Mask], mode: str, where: str) -> 
     # Linked duplicates have one selection between them, which the first decides.
     objects = {mesh_of(obj): obj for obj in reversed(job.targets)}.values()
     sources = [job.enter_context(editable(obj)) for obj in objects]
-    found = [find(source) for source in sources]
-    count = sum(select(source, vertices, domain, mode) for source, vertices in zip(sources, found, strict=True))
+    found = {source: selectable(source, domain, find(source)) for source in sources}
+    for source, elements in found.items():
+        old = source.selected(domain)
+        new = COMBINE[mode](old, elements)
+        job.on_failure(change_selection, source, domain, new, old)
+        change_selection(source, domain, old, new)
+    count = sum(map(np.count_nonzero, found.values()))
     (job.remarks if count else job.warnings).append(f"Found {counted(count, ELEMENTS[domain])} {where}")
     job.name_differences()

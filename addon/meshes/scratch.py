@@ -26,11 +26,6 @@ def scratch(datablock: Any) -> Iterator[Any]:
 
 
 def discard(datablock: Any) -> None:
-    """Remove a datablock. Removing a mesh by its own collection takes its shape keys too."""
-    collection: Any = {
-        "MESH": bpy.data.meshes,
-        "OBJECT": bpy.data.objects,
-        "SCENE": bpy.data.scenes,
-        "NODETREE": bpy.data.node_groups,
-    }[datablock.id_type]
-    collection.remove(datablock)
+    """Remove a datablock, with the shape keys that Blender 4 would leave behind."""
+    keys = getattr(datablock, "shape_keys", None)
+    bpy.data.batch_remove([datablock, keys] if keys else [datablock])

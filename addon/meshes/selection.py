@@ -12,11 +12,11 @@ from ...core.assembly import submesh
 from ...core.indices import mask_of
 from ...core.part import Elements
 from ...core.points import Mask
-from .attributes import SELECT, write_flags
+from .attributes import HIDE, SELECT, read_flags, write_flags
 from .reading import Source, mesh_of
 
 _SEQUENCES = {"POINT": "verts", "EDGE": "edges", "FACE": "faces"}
-_COMBINE: dict[str, Callable[[Mask, Mask], Mask]] = {
+COMBINE: dict[str, Callable[[Mask, Mask], Mask]] = {
     "SET": lambda _old, new: new,
     "ADD": lambda old, new: old | new,
     "SUB": lambda old, new: old & ~new,
@@ -34,19 +34,19 @@ def selected_part(source: Source, domain: str) -> Part:
     return submesh(source.mesh, selection.faces, selection.vertices, selection.edges)
 
 
-def select(source: Source, vertices: Mask, domain: str, mode: str = "SET") -> int:
-    """Combine the elements that these vertices span with the selection, and count them."""
-    data, old = mesh_of(source.obj), source.selected(domain)
+def selectable(source: Source, domain: str, vertices: Mask) -> Mask:
+    """The elements that these vertices span, except those that are hidden in Edit Mode."""
     spanned = _spanned(source, domain, vertices)
-    if data.is_editmode and (hidden := source.hidden()):
-        spanned = spanned & ~{"POINT": hidden.vertices, "EDGE": hidden.edges, "FACE": hidden.faces}[domain]
-    new = _COMBINE[mode](old, spanned)
+    return spanned & ~read_flags(source.data, HIDE[domain], domain) if mesh_of(source.obj).is_editmode else spanned
+
+
+def change_selection(source: Source, domain: str, old: Mask, new: Mask) -> None:
+    data = mesh_of(source.obj)
     if data.is_editmode:
         _select_in_edit_mode(data, domain, old, new)
     else:
         write_selection(data, flushed(source, domain, new))
         data.update_tag()
-    return int(spanned.sum())
 
 
 def write_selection(data: bpy.types.Mesh, selection: Elements) -> None:

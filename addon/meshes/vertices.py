@@ -1,6 +1,6 @@
-"""Empty a mesh down to a part's vertices, keeping the two things on them that are no attributes.
+"""Empty a mesh down to a part's vertices, keeping what is on them but is no attribute.
 
-Vertex groups have no bulk call, and shape keys can be resized only through a BMesh.
+Vertex groups have no bulk call. Only a BMesh can resize shape keys, or add a layer of skin radii.
 """
 
 from collections import defaultdict
@@ -15,14 +15,14 @@ import numpy as np
 from ...core.indices import mask_of
 from ...core.part import Origin
 from .attributes import TOPOLOGY, write
-from .scratch import new_bmesh, scratch
+from .scratch import discard, new_bmesh, scratch
 
 _DROPPED = "planewright_dropped"
 
 
 def reset_to_vertices(data: bpy.types.Mesh, source: bpy.types.Mesh, origin: Origin, *, weighted: bool) -> None:
     """`data` is, or was, a copy of `source`. Afterwards the positions are still to be written."""
-    if not weighted and not source.shape_keys:
+    if not (weighted or source.shape_keys or source.skin_vertices):
         data.clear_geometry()
         data.vertices.add(len(origin))
         return
@@ -35,6 +35,8 @@ def reset_to_vertices(data: bpy.types.Mesh, source: bpy.types.Mesh, origin: Orig
             with scratch(bpy.data.meshes.new("Scratch")) as plain:
                 plain.vertices.add(len(origin))
                 points.from_mesh(plain, vertex_normals=False)
+        if source.skin_vertices:
+            points.verts.layers.skin.verify()
         points.to_mesh(data)
 
 
@@ -70,7 +72,8 @@ def _kept_vertices(source: bpy.types.Mesh, kept: Any) -> Iterator[bpy.types.Mesh
         tree = cleanup.enter_context(scratch(_deleting_tree()))
         holder = cleanup.enter_context(scratch(bpy.data.objects.new("Scratch", copy)))
         scene = cleanup.enter_context(scratch(bpy.data.scenes.new("Scratch")))
-        holder.shape_key_clear()
+        if copy.shape_keys:
+            discard(copy.shape_keys)
         for name in [each.name for each in copy.attributes if not each.is_required]:
             if name in copy.attributes:  # A UV map takes its own flags along.
                 copy.attributes.remove(copy.attributes[name])

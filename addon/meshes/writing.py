@@ -132,10 +132,7 @@ def _write_shape_keys(data: bpy.types.Mesh, source: Source, part: Part) -> None:
 def _write_other_layers(data: bpy.types.Mesh, source: Source, part: Part) -> None:
     """Skin radii, and Freestyle's marks in the versions where those are not yet attributes."""
     old = source.data
-    if old.skin_vertices:
-        if not data.skin_vertices:
-            with bpy.context.temp_override(mesh=data, object=None):
-                bpy.ops.mesh.customdata_skin_add()
+    if old.skin_vertices and data.skin_vertices:
         for field, dtype, width in _SKIN:
             values = part.vertex_origin.carry(column(old.skin_vertices[0].data, field, dtype, width))
             data.skin_vertices[0].data.foreach_set(field, values.ravel())
