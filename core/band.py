@@ -6,7 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from .flats import is_thin, settle
-from .indices import NO_INDICES, group, inverse, mask_of, next_in_run, owners_of, pair_keys, pick_runs, starts_of, twins
+from .indices import (
+    NO_INDICES,
+    group,
+    inverse,
+    mask_of,
+    next_in_run,
+    owners_of,
+    pair_keys,
+    pick_runs,
+    starts_of,
+    sums_by,
+    twins,
+)
 from .levels import ABOVE, BELOW, ON, Levels
 from .points import Floats, Ints, Mask, cross, dot, lengths
 from .tessellation import area_vectors, corner_triangles
@@ -188,11 +200,11 @@ class Band:
         A section gives it to the other, so that the rim goes round it: it is part of where solid and plane meet.
         """
         bodies, polygon, tolerance = self.levels.bodies, self.polygon[slots], self.levels.tolerance
-        rises = self.normals @ self.levels.plane.normal * self.facing * (-1 if self.to_cut else 1)
+        rises: Floats = self.normals @ self.levels.plane.normal * self.facing * (-1 if self.to_cut else 1)
         is_flat, following = self.is_flat[polygon], self.next[slots]
         halves = np.where(is_flat, np.where(rises[polygon] > 0, ABOVE, BELOW), halves)
         steps = lengths(self.points[self.node[following]] - self.points[self.node[slots]])
-        unsure = self.is_flat & is_thin(rises, np.bincount(polygon, steps, len(rises)), tolerance)
+        unsure = self.is_flat & is_thin(rises, sums_by(polygon, steps, len(rises)), tolerance)
         if self.to_cut:  # A body with no thickness is not parted.
             is_thick = mask_of(bodies.of_vertex[self.levels.vertex_sides != ON], bodies.count)
             unsure |= ~is_thick[bodies.of_face[self.polygons.faces]]

@@ -127,7 +127,7 @@ class Cut:
             corners, _ = pieces.corners_of(rim)
             steps, starts = caps(rim, closes, pieces.vertex[corners], pieces.edges_on_plane(half), fill)
             # A face on the plane with a cap on its back is a film, and both go.
-            backs = pieces.backs_of(corners[steps], starts)
+            backs = pieces.backs_of(corners[steps], starts, half)
             mine = mine & ~mask_of(backs[backs >= 0], len(mine))
             rows, starts = pick_runs(starts, np.flatnonzero(backs < 0))
             faces.append((corners[steps[rows]], starts))

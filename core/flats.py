@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from .indices import components
+from .indices import components, sums_by
 from .points import Floats, Ints, Mask
 
 
 def is_thin(areas: Floats, perimeters: Floats, tolerance: float) -> Mask:
     """Whether shapes are no wider than the tolerance."""
-    return 4 * np.abs(areas) <= tolerance * perimeters
+    thin: Mask = 4 * np.abs(areas) <= tolerance * perimeters
+    return thin
 
 
 def settle(
@@ -23,7 +24,7 @@ def settle(
     patch = components(polygon[is_inner], polygon[twin[is_inner]], count)
     border = np.flatnonzero(unsure[polygon] & ~is_inner)
     owner, length = patch[polygon[border]], lengths[border]
-    pull = np.bincount(owner, length * halves[twin[border]] * (twin[border] >= 0), count)
-    area = np.bincount(patch, rises, count)
-    settled = np.where(is_thin(area, np.bincount(owner, length, count), tolerance) & (pull != 0), pull, area)
+    pull = sums_by(owner, length * halves[twin[border]] * (twin[border] >= 0), count)
+    area = sums_by(patch, rises, count)
+    settled = np.where(is_thin(area, sums_by(owner, length, count), tolerance) & (pull != 0), pull, area)
     return np.where(unsure, settled[patch], rises)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .points import Ints, Mask
+from .points import Floats, Ints, Mask
 
 NO_INDICES: Ints = np.empty(0, np.intp)
 
@@ -76,6 +76,21 @@ def pair_keys(a: Ints, b: Ints) -> Ints:
 def edge_keys(a: Ints, b: Ints) -> Ints:
     """One integer for each unordered pair of indices."""
     return pair_keys(np.minimum(a, b), np.maximum(a, b))
+
+
+def set_keys(values: Ints, starts: Ints) -> Ints:
+    """One integer for each run, which does not depend on the order within it."""
+    mixed = values.astype(np.uint64) + np.uint64(1)
+    for _ in range(3):
+        mixed *= np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(29)
+    keys: Ints = np.add.reduceat(mixed, starts[:-1])
+    return keys
+
+
+def sums_by(numbers: Ints, values: NDArray[Any], count: int = 0) -> Floats:
+    """The sum of the values that have each number."""
+    return np.bincount(numbers, values, count).astype(np.float64, copy=False)
 
 
 def group(keys: Ints) -> tuple[Ints, Ints]:

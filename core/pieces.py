@@ -11,10 +11,10 @@ from .indices import (
     edge_keys,
     group,
     mask_of,
-    owners_of,
     pair_keys,
     pick_runs,
     rank_in_group,
+    set_keys,
 )
 from .points import Ints, Mask
 from .rim import Rim
@@ -95,13 +95,15 @@ class Pieces:
         tail = tail[(self.node[tail] >= 0) & (self.node[self.successor[tail]] >= 0)]
         return edge_keys(self.vertex[tail], self.vertex[self.successor[tail]])
 
-    def backs_of(self, corners: Ints, starts: Ints) -> Ints:
-        """For each cap, the piece that has all the same corners, or -1."""
-        owner = np.full(len(self.vertex), -1)
-        owner[self.corners] = owners_of(self.starts)
-        piece = owner[corners[starts[:-1]]]
-        strays = mask_of((cap := owners_of(starts))[owner[corners] != piece[cap]], len(piece))
-        return np.where(strays | (np.diff(starts) != np.diff(self.starts)[piece]), -1, piece)
+    def backs_of(self, corners: Ints, starts: Ints, half: int) -> Ints:
+        """For each cap, the half's piece that has the same vertices, or -1."""
+        flat = np.flatnonzero(self.band.is_flat[self.polygon] & (self.half == half))
+        rows, flat_starts = pick_runs(self.starts, flat)
+        keys = set_keys(self.vertex[corners], starts), set_keys(self.vertex[self.corners[rows]], flat_starts)
+        _, cap, piece = np.intersect1d(*keys, return_indices=True)
+        backs = np.full(len(starts) - 1, -1)
+        backs[cap] = flat[piece]
+        return backs
 
     def patch(self, pieces: Mask, caps: list[tuple[Ints, Ints]], cut: Ints, left_open: Ints = NO_INDICES) -> Patch:
         """These pieces, then caps given as corners and starts. `cut` and `left_open` are half-edges to mark."""

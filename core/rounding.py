@@ -53,4 +53,5 @@ def _flattened(mesh: Mesh, patch: Patch, points: Floats, least_area: float) -> M
         return np.zeros(len(patch.sizes), bool)
     corners = mesh.vertices.take(patch.corners, axis=0, mode="clip")
     corners[is_new] = points[patch.corners[is_new] - count]
-    return (lengths(area_vectors(corners, starts)) < least_area) & np.logical_or.reduceat(is_new, starts[:-1])
+    has_new: Mask = np.logical_or.reduceat(is_new, starts[:-1])
+    return has_new & (lengths(area_vectors(corners, starts)) < least_area)
