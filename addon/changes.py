@@ -27,7 +27,7 @@ def note_updates(depsgraph: bpy.types.Depsgraph) -> None:
     for update in depsgraph.updates:
         if isinstance(update.id, bpy.types.Object):
             record = _reshaped_at if update.is_updated_geometry else _touched_at
-            record[update.id.original.session_uid] = next(_clock)
+            record[(update.id.original or update.id).session_uid] = next(_clock)
 
 
 def note_everything() -> None:

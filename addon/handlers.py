@@ -4,27 +4,24 @@ import bpy
 from bpy.app.handlers import persistent
 
 from . import changes, memory, shading
-from .lookup import every_plane
+from .lookup import every_plane, scene_of
 
 
-@persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if depsgraph.mode == "VIEWPORT" and depsgraph.id_type_updated("OBJECT"):
         changes.note_updates(depsgraph)
         _watch_planes(scene)
 
 
-@persistent
 def _after_undo(*_: object) -> None:
     changes.note_everything()
-    shading.follow_map(bpy.context.scene)
+    shading.follow_map(scene_of(bpy.context))
 
 
-@persistent
 def _after_load(*_: object) -> None:
     memory.forget()
     changes.note_everything()
-    _watch_planes(bpy.context.scene)
+    _watch_planes(scene_of(bpy.context))
 
 
 def _watch_planes(scene: bpy.types.Scene) -> None:
@@ -45,7 +42,7 @@ _HANDLERS = (
 
 def register() -> None:
     for event, handler in _HANDLERS:
-        getattr(bpy.app.handlers, event).append(handler)
+        getattr(bpy.app.handlers, event).append(persistent(handler))
 
 
 def unregister() -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar, cast
 
 import bpy
 
-from .lookup import targets
+from .lookup import scene_of, targets
 from .meshes.reading import differences, mesh_of
 from .meshes.scratch import discard
 from .refusal import RefusalError
@@ -22,8 +22,9 @@ class Job(ExitStack):
     def __init__(self, context: bpy.types.Context) -> None:
         super().__init__()
         self.context = context
-        self.scene: bpy.types.Scene = context.scene
-        self.view_layer: bpy.types.ViewLayer = context.view_layer
+        self.scene = scene_of(context)
+        self.view_layer = cast("bpy.types.ViewLayer", context.view_layer)
+        self.window_manager = cast("bpy.types.WindowManager", context.window_manager)
         self.settings = settings_of(self.scene)
         self.editing = context.mode == "EDIT_MESH"
         self.targets = targets(context)
@@ -115,7 +116,7 @@ class Job(ExitStack):
 
     def with_progress(self, items: Iterable[_Item], count: int) -> Iterator[_Item]:
         """Show on the mouse pointer how far the work has come."""
-        manager = self.context.window_manager
+        manager = self.window_manager
         manager.progress_begin(0, count)
         self.callback(manager.progress_end)
         for done, item in enumerate(items):
@@ -128,5 +129,5 @@ def is_shared(obj: bpy.types.Object) -> bool:
     return data.users - data.use_fake_user > 1
 
 
-def _takes_objects(collection: bpy.types.Collection | None) -> bool:
+def _takes_objects(collection: bpy.types.Collection | None) -> TypeGuard[bpy.types.Collection]:
     return collection is not None and not collection.library and not collection.override_library

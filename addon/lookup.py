@@ -1,6 +1,6 @@
 """Find the plane objects and the meshes that an action is about."""
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -8,6 +8,11 @@ from .refusal import RefusalError
 from .settings import settings_of
 
 KEY = "planewright"
+
+
+def scene_of(context: bpy.types.Context) -> bpy.types.Scene:
+    """Only a context at start-up has none."""
+    return cast("bpy.types.Scene", context.scene)
 
 
 def targets(context: bpy.types.Context) -> list[bpy.types.Object]:
@@ -41,6 +46,7 @@ def every_plane(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return [obj for obj in scene.objects if obj.type == "EMPTY" and stored_on(obj)]
 
 
-def stored_on(obj: bpy.types.Object) -> Any:
+def stored_on(obj: Any) -> Any:
+    """What an object that was made as a plane has stored on it, or None."""
     stored = obj.get(KEY)
     return stored if hasattr(stored, "to_dict") and "version" in stored else None

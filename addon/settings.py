@@ -48,7 +48,7 @@ def settings_of(scene: bpy.types.Scene) -> Any:
 
 def register() -> None:
     bpy.utils.register_class(Settings)
-    bpy.types.Scene.planewright = PointerProperty(type=Settings)  # type: ignore[attr-defined]
+    bpy.types.Scene.planewright = PointerProperty(type=Settings)  # type: ignore[attr-defined, func-returns-value]
 
 
 def unregister() -> None:

@@ -14,10 +14,11 @@ _FOR_MAP = {"type": "SOLID", "color_type": "VERTEX"}
 
 
 def follow_map(scene: bpy.types.Scene) -> None:
+    screen: Any = bpy.context.screen
     if not settings_of(scene).map_limit:
-        for screen in bpy.data.screens:
-            _restore(screen)
-    elif screen := bpy.context.screen:
+        for each in bpy.data.screens:
+            _restore(each)
+    elif screen:
         saved = screen[_SAVED].to_dict() if _SAVED in screen else {}
         for place, shading in _viewports(screen).items():
             earlier = saved.setdefault(place, {})
@@ -27,7 +28,7 @@ def follow_map(scene: bpy.types.Scene) -> None:
         screen[_SAVED] = saved
 
 
-def _restore(screen: bpy.types.Screen) -> None:
+def _restore(screen: Any) -> None:
     if _SAVED not in screen:
         return
     saved = screen[_SAVED].to_dict()

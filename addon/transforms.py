@@ -66,7 +66,7 @@ def move_rigidly(obj: bpy.types.Object, move: Floats) -> None:
         return
     scale = obj.scale.copy()
     wanted = step @ basis
-    obj.matrix_basis = as_matrix(wanted * np.r_[np.sign(np.multiply(scale, obj.delta_scale)), 1])
+    obj.matrix_basis = as_matrix(wanted * np.r_[np.sign(np.multiply(scale[:], obj.delta_scale[:])), 1])
     obj.scale = scale
     # Rounding the rotation swings a mesh that lies far from its origin; bring its middle back.
     middle = np.r_[np.mean(obj.bound_box, axis=0), 1]

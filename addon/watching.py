@@ -9,7 +9,7 @@ import numpy as np
 from ..core import Mesh
 from ..core.points import Floats
 from . import changes, planes
-from .lookup import active_plane
+from .lookup import active_plane, scene_of
 from .meshes.reading import shown
 from .refusal import RefusalError
 from .transforms import as_array
@@ -38,7 +38,7 @@ class Watch:
         self._objects.append(_Watched(obj.name, as_array(obj.matrix_world), revision, fingerprint))
 
     def is_current(self, context: bpy.types.Context) -> bool:
-        scene = context.scene
+        scene = scene_of(context)
         plane = scene.objects.get(self._placed.name)
         if self._reshaped or plane is None or self._active != _active_name(scene):
             return False
@@ -50,7 +50,7 @@ class Watch:
             return False
 
     def _is_unchanged(self, watched: _Watched, context: bpy.types.Context) -> bool:
-        obj = context.scene.objects.get(watched.name)
+        obj = scene_of(context).objects.get(watched.name)
         if obj is None or obj.type != "MESH" or not np.array_equal(as_array(obj.matrix_world), watched.matrix):
             return False
         if watched.fingerprint is None:

@@ -33,7 +33,8 @@ class DeviationScale:
         table = self._table()
         if linear:
             table = np.where(table <= 0.04045, table / 12.92, ((table + 0.055) / 1.055) ** 2.4)
-        return table.astype(np.float32).take(steps + _STEPS, axis=0)
+        colours: Floats = table.astype(np.float32).take(steps + _STEPS, axis=0)
+        return colours
 
     def _table(self) -> Floats:
         # With no tolerance there is no band to mark, so the two ramps fade into the neutral colour.

@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+from mathutils import Matrix
 
 from ..job import Job
 from ..transforms import as_matrix
@@ -19,10 +20,15 @@ def run(job: Job, options: Any) -> None:
         view.view_perspective = "ORTHO"
         view.view_rotation, view.view_location = frame.to_quaternion(), frame.translation
     else:
-        job.view()
-        # Only this operator can add an orientation; the view gives it something to start from.
-        region = next(region for region in job.context.area.regions if region.type == "WINDOW")
-        with job.context.temp_override(region=region):
-            bpy.ops.transform.create_orientation(name=placed.name, use_view=True, use=True, overwrite=True)
-        job.scene.transform_orientation_slots[0].custom_orientation.matrix = frame.to_3x3()
+        _set_orientation(job, placed.name, frame.to_3x3())
     job.keep_for_undo()
+
+
+def _set_orientation(job: Job, name: str, axes: Matrix) -> None:
+    """Only an operator can add an orientation, and it needs a view to start from."""
+    job.view()
+    area: Any = job.context.area
+    with job.context.temp_override(region=next(region for region in area.regions if region.type == "WINDOW")):
+        bpy.ops.transform.create_orientation(name=name, use_view=True, use=True, overwrite=True)
+    orientation: Any = job.scene.transform_orientation_slots[0].custom_orientation
+    orientation.matrix = axes

@@ -9,6 +9,7 @@ from ...core.deviation import DeviationScale
 from ...core.points import Floats
 from .. import memory, shading
 from ..job import Job
+from ..lookup import scene_of
 from ..meshes import attributes
 from ..meshes.reading import differences, editable, mesh_of, shown
 from ..meshes.scratch import scratch
@@ -34,7 +35,7 @@ def shown_scale(scene: bpy.types.Scene) -> DeviationScale | None:
 
 
 def is_current(context: bpy.types.Context) -> bool:
-    watch = _watches.get(context.scene.session_uid)
+    watch = _watches.get(scene_of(context).session_uid)
     return watch is not None and watch.is_current(context)
 
 
@@ -48,7 +49,7 @@ def show(job: Job, options: Any) -> None:
     scale = DeviationScale.covering(options.limit or farthest, job.settings.tolerance)
     for obj, values in distances.items():
         job.unshare(obj)
-        data = mesh_of(obj)
+        data: Any = mesh_of(obj)
         job.on_failure(restore, data, job.enter_context(scratch(data.copy())))
         earlier = data.get(_EARLIER, data.attributes.active_color_name)
         attributes.write(data, DISTANCES, "FLOAT", "POINT", values)
@@ -86,7 +87,7 @@ def _mapped_meshes(scene: bpy.types.Scene) -> set[bpy.types.Mesh]:
     return {data for data in meshes if data.is_editable and COLOURS in data.attributes}
 
 
-def _remove_colours(data: bpy.types.Mesh) -> None:
+def _remove_colours(data: Any) -> None:
     layers, earlier = data.attributes, data.pop(_EARLIER, "")
     roles = [role for role in ("active_color_name", "default_color_name") if getattr(layers, role) == COLOURS]
     layers.remove(layers[COLOURS])

@@ -69,7 +69,7 @@ def copy(job: Job, _options: Any) -> None:
     figures = latest(job.scene)
     if figures is None or not figures.watch.is_current(job.context):
         raise RefusalError("There are no current figures; measure first")
-    job.context.window_manager.clipboard = to_csv(figures.report(job.scene), delimiter="\t")
+    job.window_manager.clipboard = to_csv(figures.report(job.scene), delimiter="\t")
     job.remarks.append("Copied the figures, ready to paste into a spreadsheet")
 
 

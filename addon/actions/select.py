@@ -100,7 +100,7 @@ def _eye_and_direction(view: bpy.types.RegionView3D) -> tuple[Floats | None, Flo
     """The direction points at the viewer. An orthographic view has no eye."""
     direction = as_array(view.view_rotation.to_matrix())[:, 2]
     if view.view_perspective == "PERSP":
-        return np.add(view.view_location, view.view_distance * direction), direction
+        return np.add(view.view_location[:], view.view_distance * direction), direction
     through_lens = view.view_perspective == "CAMERA" and view.is_perspective
     return np.linalg.inv(as_array(view.view_matrix))[:3, 3] if through_lens else None, direction
 

@@ -56,7 +56,7 @@ def read_topology(data: bpy.types.Mesh, name: str) -> NDArray[Any]:
     """A mesh with no faces or no edges may lack their attributes."""
     field, dtype, width = _TYPES[TOPOLOGY[name][0]]
     if attribute := data.attributes.get(name):
-        return column(attribute.data, field, dtype, width)  # type: ignore[attr-defined]
+        return column(attribute.data, field, dtype, width)
     return np.empty(0 if width == 1 else (0, width), dtype)
 
 

@@ -95,7 +95,8 @@ def _kept_vertices(source: bpy.types.Mesh, kept: Any) -> Iterator[bpy.types.Mesh
 
 
 def _deleting_tree() -> Any:
-    tree: Any = bpy.data.node_groups.new("Scratch", "GeometryNodeTree")
+    trees: Any = bpy.data.node_groups
+    tree = trees.new("Scratch", "GeometryNodeTree")
     for side in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     start, flag, delete, end = map(

@@ -47,7 +47,7 @@ def write_custom_normals(data: bpy.types.Mesh, source: Source, part: Part) -> No
     free = old.attributes.get("custom_normal")
     if free is None or _is_encoded_normal(free):
         normals[on_caps] = 0
-        data.normals_split_custom_set(normals)  # type: ignore[arg-type]
+        data.normals_split_custom_set(normals)
     elif on_caps.any():
         data.attributes.remove(data.attributes["custom_normal"])
         normals[on_caps] = column(data.polygon_normals, "vector", "f4", 3)[part.caps].repeat(part.sizes[part.caps], 0)

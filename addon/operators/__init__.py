@@ -4,7 +4,7 @@ import bpy
 
 from . import editing, inspecting, planes, selecting
 
-register, unregister = bpy.utils.register_classes_factory(
+register, unregister = bpy.utils.register_classes_factory(  # type: ignore[func-returns-value, misc]
     (
         planes.PLANEWRIGHT_OT_plane_add,
         planes.PLANEWRIGHT_OT_plane_flip,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 
-from ..lookup import every_plane, targets
+from ..lookup import every_plane, scene_of, targets
 from ..refusal import RefusalError
 from ..settings import WITHIN
 
@@ -19,6 +19,7 @@ FRESH: set[Any] = {"SKIP_SAVE"}
 
 class Action(bpy.types.Operator):
     bl_options: set[Any] = {"REGISTER", "UNDO"}
+    layout: bpy.types.UILayout
     needs_mesh = True
 
     def run(self, job: "Job") -> None:
@@ -75,13 +76,15 @@ class Export(Action):
             return self.execute(context)
         self.filepath = f"{bpy.path.clean_name(targets(context)[0].name)}.{self.format.lower()}"
         self._listed = self.format
-        context.window_manager.fileselect_add(self)
+        manager: Any = context.window_manager
+        manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def check(self, _context: bpy.types.Context) -> bool:
         """Keep the suffix and the format in step, following whichever the user changed."""
         stem, dot, suffix = self.filepath.rpartition(".")
-        is_known = bool(dot) and suffix.upper() in self.properties.bl_rna.properties["format"].enum_items
+        formats: Any = self.properties.bl_rna.properties["format"]
+        is_known = bool(dot) and suffix.upper() in formats.enum_items
         before = self.filepath, self.format
         if is_known and self.format == self._listed:
             self.format = suffix.upper()
@@ -96,7 +99,7 @@ def plane_property() -> Any:
         name="Plane",
         description="The name of the plane's object. Leave it empty for the active plane",
         options=FRESH,
-        search=lambda _self, context, _text: [obj.name for obj in every_plane(context.scene)],
+        search=lambda _self, context, _text: [obj.name for obj in every_plane(scene_of(context))],
     )
 
 

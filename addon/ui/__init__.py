@@ -4,11 +4,12 @@ import bpy
 
 from . import menus, panels
 
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory((*menus.CLASSES, *panels.CLASSES))
+_CLASSES = (*menus.CLASSES, *panels.CLASSES)
 
 
 def register() -> None:
-    _register_classes()
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
     for name, entries in menus.ENTRIES:
         getattr(bpy.types, name).append(entries)
 
@@ -16,4 +17,5 @@ def register() -> None:
 def unregister() -> None:
     for name, entries in menus.ENTRIES:
         getattr(bpy.types, name).remove(entries)
-    _unregister_classes()
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)

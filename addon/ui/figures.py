@@ -1,10 +1,13 @@
 """The measured figures in the sidebar."""
 
+from typing import Any
+
 from bpy.types import Context, UILayout
 
 from ...core import Measurement
 from ...core.report import Unit
 from ..actions.measure import Figures
+from ..lookup import scene_of
 from ..units import scene_unit
 
 _MOST_OBJECTS = 12
@@ -24,7 +27,7 @@ def degrees(angle: float | None) -> str:
     return "None" if angle is None else f"{angle:.3f}°"
 
 
-def draw_figures(layout: UILayout, context: Context, figures: Figures) -> None:
+def draw_figures(layout: Any, context: Context, figures: Figures) -> None:
     is_current = figures.watch.is_current(context)
     if not is_current:
         row = layout.row()
@@ -36,7 +39,7 @@ def draw_figures(layout: UILayout, context: Context, figures: Figures) -> None:
         header.label(text=f"{name} to {figures.plane_name}", translate=False)
         if body:
             body.enabled = is_current
-            _draw_measurement(body, measurement, scene_unit(context.scene), figures)
+            _draw_measurement(body, measurement, scene_unit(scene_of(context)), figures)
     if more := len(figures.of_object) - len(shown):
         layout.label(text=f"Copy or export for {more} more")
 

@@ -10,7 +10,7 @@ from .. import changes, memory, planes
 from ..actions import deviation
 from ..actions.measure import latest
 from ..actions.plane import three_for_new_plane
-from ..lookup import active_plane, is_in, targets
+from ..lookup import active_plane, is_in, scene_of, targets
 from ..meshes.picks import FEW
 from ..meshes.reading import mesh_of
 from ..refusal import RefusalError
@@ -23,16 +23,16 @@ _new_plane: dict[object, bool] = memory.cache()
 
 
 def draw_plane(layout: UILayout, context: Context) -> None:
-    settings = settings_of(context.scene)
+    settings = settings_of(scene_of(context))
     row = layout.row(align=True)
     row.scale_y = 1.25
     _button(row, "plane_add", "Plane from Selection", icon="ORIENTATION_NORMAL", fit=settings.fit)
     row.menu("PLANEWRIGHT_MT_add", text="", icon="DOWNARROW_HLT")
     _labelled(layout, settings, "fit")
     row = layout.row(align=True)
-    row.prop_search(settings, "plane", context.scene, "objects", text="", icon="EMPTY_SINGLE_ARROW")
+    row.prop_search(settings, "plane", scene_of(context), "objects", text="", icon="EMPTY_SINGLE_ARROW")
     _button(row, "plane_flip", "", icon="ARROW_LEFTRIGHT")
-    if settings.plane and not active_plane(context.scene):
+    if settings.plane and not active_plane(scene_of(context)):
         layout.label(text="This plane was deleted", icon="ERROR")
     row = layout.row(align=True)
     for name in ("show_plane", "show_gizmos", "show_section"):
@@ -40,7 +40,7 @@ def draw_plane(layout: UILayout, context: Context) -> None:
 
 
 def draw_orientation(layout: UILayout, context: Context) -> None:
-    scene, settings = context.scene, settings_of(context.scene)
+    scene, settings = scene_of(context), settings_of(scene_of(context))
     placed = _read(active_plane(scene))
     if placed is None:
         layout.label(text="No plane to use", icon="INFO")
@@ -60,7 +60,7 @@ def draw_orientation(layout: UILayout, context: Context) -> None:
 
 
 def draw_edit(layout: UILayout, context: Context) -> None:
-    settings = settings_of(context.scene)
+    settings = settings_of(scene_of(context))
     if context.mode == "EDIT_MESH":
         column = layout.column(align=True)
         _button(column, "select_in_triangle", "Select in Triangle", icon="SELECT_SET")
@@ -77,11 +77,11 @@ def draw_edit(layout: UILayout, context: Context) -> None:
 
 
 def draw_measure(layout: UILayout, context: Context) -> None:
-    settings = settings_of(context.scene)
+    settings = settings_of(scene_of(context))
     within = settings.measure_within
     _button(layout, "measure", f"Measure to {_plane_name(context, within)}", icon="DRIVER_DISTANCE", within=within)
     _labelled(layout, settings, "measure_within")
-    if figures := latest(context.scene):
+    if figures := latest(scene_of(context)):
         draw_figures(layout, context, figures)
     row = layout.row(align=True)
     if figures:
@@ -90,7 +90,7 @@ def draw_measure(layout: UILayout, context: Context) -> None:
 
 
 def draw_map_and_sections(layout: UILayout, context: Context) -> None:
-    settings, scale = settings_of(context.scene), deviation.shown_scale(context.scene)
+    settings, scale = settings_of(scene_of(context)), deviation.shown_scale(scene_of(context))
     row = layout.row(align=True)
     if scale is None:
         _button(row, "deviation_show", "Show Deviation Map", icon="COLOR")
@@ -134,12 +134,12 @@ def _plane_name(context: Context, within: str = "ALL") -> str:
     """The plane that a button would use."""
     if within == "ALL" and context.mode == "EDIT_MESH" and _makes_new_plane(context):
         return "3 Vertices"
-    return plane.name if (plane := active_plane(context.scene)) else "Plane"
+    return plane.name if (plane := active_plane(scene_of(context))) else "Plane"
 
 
 def _makes_new_plane(context: Context) -> bool:
     """Finding the selected vertices can take a search of the mesh, so the answer is kept between redraws."""
-    objects, plane = targets(context), active_plane(context.scene)
+    objects, plane = targets(context), active_plane(scene_of(context))
     count = sum(mesh_of(obj).total_vert_sel for obj in objects)
     if not 3 <= count <= FEW:
         return False
@@ -147,7 +147,7 @@ def _makes_new_plane(context: Context) -> bool:
     if state not in _new_plane:
         _new_plane.clear()
         try:
-            _new_plane[state] = three_for_new_plane(context.scene, objects) is not None
+            _new_plane[state] = three_for_new_plane(scene_of(context), objects) is not None
         except (RefusalError, GeometryError):
             _new_plane[state] = True  # The action will try them, and say what is wrong.
     return _new_plane[state]

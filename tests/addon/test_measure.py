@@ -133,7 +133,7 @@ CHANGES = {
     "plane moved": lambda _: setattr(bpy.context.scene.planewright.plane, "location", (0, 0, 1)),
     "plane deleted": lambda _: bpy.data.objects.remove(bpy.context.scene.planewright.plane),
     "another plane": lambda _: plane((0, 0, 1)),
-    "mesh deleted": lambda obj: bpy.data.objects.remove(obj),
+    "mesh deleted": lambda obj: bpy.data.batch_remove([obj]),
     "frame": lambda _: bpy.context.scene.frame_set(10),
 }
 

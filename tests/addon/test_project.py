@@ -24,7 +24,7 @@ def test_vertices_land_on_the_plane_along_the_direction(direction, placement, mo
 
 
 def test_coordinates_far_from_the_origin_keep_their_precision(mode):
-    obj = scenes.add(np.random.default_rng(0).uniform(0, 8, (30, 3)) + (5000, 9000, 0))
+    obj = scenes.add(np.random.default_rng(0).uniform(0, 8, (30, 3)) + np.array([5000, 9000, 0]))
     before = world_points(obj)
     plane((5000, 9000, 0), (2, 3, 6))
     pick(obj, range(30))

@@ -1,5 +1,5 @@
-import bmesh
 import bpy
+import bmesh
 import numpy as np
 import pytest
 import scenes

@@ -172,7 +172,7 @@ def test_custom_normals(mode):
     )
     for piece, outward in zip(cut(mode), (NORMAL, -NORMAL), strict=True):
         normals, on_cap = np.array([each.vector for each in piece.data.corner_normals]), cap_corners(piece.data)
-        expected = places(piece.data, "CORNER") + (0.3, 0, 0)
+        expected = places(piece.data, "CORNER") + np.array([0.3, 0, 0])
         expected[on_cap] = outward
         assert normals == pytest.approx(expected / np.linalg.norm(expected, axis=1, keepdims=True), abs=0.01)
 

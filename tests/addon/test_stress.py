@@ -155,12 +155,9 @@ def random_options(dice, name, folder):
 def is_broken(obj):
     """It fails Blender's own check, or has a shape key of the wrong length."""
     if obj.data.is_editmode:
-        with scenes.as_bmesh(obj) as copy:
-            data = bpy.data.meshes.new("Check")
-            copy.to_mesh(data)
-    else:
-        data = obj.data.copy()
-    broken = data.validate(clean_customdata=False)
+        obj.update_from_editmode()
+    data = obj.data.copy()
+    broken = data.validate(verbose=True, clean_customdata=False)
     keys = data.shape_keys
     broken |= any(len(key.data) != len(data.vertices) for key in (keys.key_blocks if keys else ()))
     bpy.data.batch_remove([data, keys] if keys else [data])
