@@ -171,6 +171,7 @@ def _frame(shape: Shape) -> Matrix:
 boolean = Way("Boolean modifier", _boolean, prepare=_add_cutter)
 scale_to_zero = Way("scale to zero", _scale_to_zero)
 scale_to_zero_from_object_mode = Way("scale to zero, through Edit Mode", _scale_to_zero_from_object_mode)
+# It flattens to a plane of its own choosing, and only later Blenders have it.
 flatten = Way("Flatten", lambda _stage: ops.mesh.flatten(), available="flatten" in dir(ops.mesh))
 numpy_projection = Way("NumPy script", _project_with_numpy)
 triangle_loop = Way("`mathutils` loop", _select_in_triangle, prepare=_corners)

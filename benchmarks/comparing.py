@@ -8,7 +8,7 @@ from . import markdown
 from .timing import WARM_UP_FACES, Job, Way, time_once
 
 _GOAL_FACES = 1_000_000
-_PROFILE_ENTRIES = 25
+_PROFILE_ENTRIES = {"cumulative": 25, "tottime": 12}
 
 
 def compare(title: str, jobs: Sequence[Job], faces: int, repeats: int) -> bool:
@@ -25,7 +25,8 @@ def profile(jobs: Sequence[Job], faces: int) -> bool:
         time_once(job, job.ours, WARM_UP_FACES)
         seconds = time_once(job, job.ours, faces, check=True, watcher=profiler)
         print(f"\n## {job.name}, {faces:,} faces: {markdown.milliseconds(seconds)} ms\n\n```")
-        pstats.Stats(profiler).strip_dirs().sort_stats("cumulative").print_stats(_PROFILE_ENTRIES)
+        for order, count in _PROFILE_ENTRIES.items():
+            pstats.Stats(profiler).strip_dirs().sort_stats(order).print_stats(count)
         print("```", flush=True)
     return True
 

@@ -22,11 +22,11 @@ BMESH_BISECT, BISECT = blender.bmesh_bisect(), blender.bisect()
 FLATTENERS = [blender.scale_to_zero, blender.flatten]
 HALVERS = [library.trimesh_halves, library.manifold_halves]
 STACKERS = [library.manifold_sections(STACK), library.trimesh_sections(STACK)]
-FIGURES = [library.trimesh_figures]
+TRIMESH = library.trimesh_figures
 
 OBJECT_SLICE = Job("slice with cap, Object Mode", OBJECT, SLICE, checks.capped, [BMESH_BISECT, blender.boolean], 3)
 EDIT_SLICE = Job("slice with cap, Edit Mode", EDIT, SLICE, checks.capped, [BISECT], 2)
-OBJECT_MEASURE = Job("measure, Object Mode", OBJECT, MEASURE, checks.measured, FIGURES, 3)
+OBJECT_MEASURE = Job("measure, Object Mode", OBJECT, MEASURE, checks.measured, [TRIMESH], 3)
 
 
 def main() -> Iterator[Job]:
@@ -62,9 +62,12 @@ def awkward() -> Iterator[Job]:
     }
     for name, setting in settings.items():
         sliced = checks.cut if setting.shape is shapes.soup else checks.capped
-        yield Job(f"{name}: slice, Object Mode", setting, SLICE, sliced, [BMESH_BISECT])
-        yield Job(f"{name}: slice, Edit Mode", replace(setting, editing=True), SLICE, sliced, [BISECT])
-        yield Job(f"{name}: measure, Object Mode", setting, MEASURE, checks.measured, FIGURES)
+        # The peers' time grows with the square of the number of loops.
+        limit = 300_000 if setting.shape is shapes.pillars else float("inf")
+        script, bisect, figures = (replace(peer, most_faces=limit) for peer in (BMESH_BISECT, BISECT, TRIMESH))
+        yield Job(f"{name}: slice, Object Mode", setting, SLICE, sliced, [script])
+        yield Job(f"{name}: slice, Edit Mode", replace(setting, editing=True), SLICE, sliced, [bisect])
+        yield Job(f"{name}: measure, Object Mode", setting, MEASURE, checks.measured, [figures])
     yield Job("100 selected: project", FEW, PROJECT, checks.projected, FLATTENERS)
     yield Job("100 selected: add plane", FEW, operator("plane_add"), checks.added_object, [blender.svd_script])
     yield Job("100 selected: slice", FEW, SLICE, checks.capped)
@@ -129,7 +132,7 @@ def _slices() -> Iterator[Job]:
 
 
 def _measurements() -> Iterator[Job]:
-    yield Job("measure, Edit Mode", EDIT, MEASURE, checks.measured, FIGURES)
+    yield Job("measure, Edit Mode", EDIT, MEASURE, checks.measured, [TRIMESH])
     in_selection, in_prism = (operator("measure", within=part) for part in ("SELECTION", "TRIANGLE"))
     yield Job("measure within SELECTION, Edit Mode", FRONT, in_selection, checks.measured_part("SELECTION"))
     yield from _both_modes("measure within TRIANGLE", in_prism, checks.measured_part("TRIANGLE"), setting=PRISM)
@@ -157,7 +160,7 @@ def _sections() -> Iterator[Job]:
 def _in_core() -> Iterator[Job]:
     triangle = core.Triangle(*stage.CORNERS)
     yield Job("`core.Triangle.contains`", OBJECT, on_points(triangle.contains), checks.has_some)
-    yield Job("`core.measure`", OBJECT, on_mesh(core.measure), checks.has_volumes, FIGURES)
+    yield Job("`core.measure`", OBJECT, on_mesh(core.measure), checks.has_volumes, [TRIMESH])
     yield Job("`core.measure`, open scan", SCAN, on_mesh(core.measure), checks.has_areas)
     yield Job("`core.measure` within a triangle", OBJECT, on_mesh(core.measure, triangle), checks.has_areas)
     yield Job(
