@@ -3,9 +3,9 @@
 Registering imports only declarations. NumPy and `core` load with the first action, so Blender starts no slower.
 """
 
-from . import handlers, operators, settings, ui
+from . import handlers, operators, settings, ui, viewport
 
-_PARTS = (settings, operators, ui, handlers)
+_PARTS = (settings, operators, ui, handlers, viewport)
 
 
 def register() -> None:

@@ -17,7 +17,7 @@ class PLANEWRIGHT_MT_actions(bpy.types.Menu):
         layout = self.layout
         layout.operator_context = "INVOKE_REGION_WIN"
         groups = (
-            ("plane_add", "plane_flip"),
+            ("pick", "plane_add", "plane_flip"),
             ("select_in_triangle", "select_by_plane"),
             ("project", "slice", "level"),
             ("measure", "measure_export", "deviation_show", "deviation_hide"),

@@ -115,10 +115,14 @@ class User:
         """The modifiers go down once the drag has begun."""
         yield from self.move(start)
         yield from self.event(button, "PRESS")
+        for name in modifiers:
+            yield from self.event(f"LEFT_{name.upper()}", "PRESS", **modifiers)
         for position in np.linspace(start, end, 4)[1:]:
             yield from self.move(position, **modifiers)
         if release:
-            yield from self.event(button, "RELEASE")
+            yield from self.event(button, "RELEASE", **modifiers)
+            for name in modifiers:
+                yield from self.event(f"LEFT_{name.upper()}", "RELEASE")
 
     def screenshot(self, path: str | Path, of: Any = None) -> Steps:
         """Save the window, or one area or region of it. A relative path starts at the project's root."""

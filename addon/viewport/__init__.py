@@ -1,0 +1,25 @@
+"""What is drawn and dragged in the 3D Viewport: the pick tool, the overlay, the gizmos and the live section.
+
+The modules imported here are declarations. They load NumPy and `core` only when there is something to show.
+"""
+
+import bpy
+
+from . import callbacks, gizmos, move_operator, pick_operators, state, tool
+
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    (*pick_operators.CLASSES, move_operator.PLANEWRIGHT_OT_plane_move, gizmos.PLANEWRIGHT_GGT_plane)
+)
+
+
+def register() -> None:
+    _register_classes()
+    tool.register()
+    callbacks.register()
+
+
+def unregister() -> None:
+    callbacks.unregister()
+    tool.unregister()
+    _unregister_classes()
+    state.clear()
