@@ -4,14 +4,17 @@ from functools import cached_property
 
 import numpy as np
 
-from .indices import components, edge_keys, group, owners_of, pair_keys, unbalanced
+from .indices import components, edge_keys, group, owners_of, pair_keys, sums_by, unbalanced
 from .mesh import RELATIVE_TOLERANCE, Mesh
-from .points import CHUNK, Floats, Ints, Mask, cross, dot
+from .points import CHUNK, Floats, Ints, Mask, cross, dot, lengths
 from .proximity import coincident, stab
 from .tessellation import vertex_triangles
 
 # Rays run this way, which no modelled edge or row of parts is likely to follow.
 _RAY_AXES = np.linalg.qr([[0.74, 0.23, -0.41], [-0.37, 0.83, 0.19], [0.31, 0.47, 0.89]])[0]
+
+# A sheet's shadow is at least this share of its area. A half sphere's is 0.5, and an open box's 0.2.
+_SHEET_SHADOW = 0.4
 
 
 class Bodies:
@@ -124,11 +127,23 @@ class Bodies:
         columns = self.mesh.vertices.T.astype(np.float64, order="C")
         for axis, column in enumerate(columns):
             columns[axis] -= (np.bincount(self.of_vertex, column) / sizes).take(self.of_vertex)
+        # From a little below, so that a flat sheet has a sign too, which turns with its winding.
+        columns += _RAY_AXES[2, :, None] * np.sign(_RAY_AXES[2, 2]) * RELATIVE_TOLERANCE * self.mesh.diagonal
         volumes = np.empty(len(self.triangles))
         for start in range(0, len(volumes), CHUNK):
             a, b, c = columns.take(self.triangles[start : start + CHUNK].T, axis=1).transpose(1, 2, 0)
             volumes[start : start + CHUNK] = dot(a, cross(b, c))
         return np.bincount(self.of_triangle, volumes * self.triangle_signs, self.count) / 6
+
+    @cached_property
+    def is_sheet(self) -> Mask:
+        """The bodies that mostly face one way, as a terrain does and nothing that wraps a solid can."""
+        normals = np.empty((len(self.triangles), 3))
+        for start in range(0, len(normals), CHUNK):
+            a, b, c = self.mesh.vertices.take(self.triangles[start : start + CHUNK].T, axis=0).astype(np.float64)
+            normals[start : start + CHUNK] = cross(b - a, c - a)
+        net = np.array([sums_by(self.of_triangle, axis * self.triangle_signs, self.count) for axis in normals.T])
+        return lengths(net.T) > _SHEET_SHADOW * sums_by(self.of_triangle, lengths(normals), self.count)
 
     @cached_property
     def host(self) -> Ints:
@@ -147,7 +162,7 @@ class Bodies:
     @cached_property
     def facing(self) -> Ints:
         """For each face, 1 if its normal points out of the solid and -1 if into it."""
-        inside_out = (self._volumes < -1e-15 * self.mesh.diagonal**3) != (self.host >= 0)
+        inside_out = (self._volumes < 0) != (self.host >= 0)
         inward = inside_out.take(self.of_face)
         return np.where(inward if self.turned is None else inward != self.turned, -1, 1)
 

@@ -50,10 +50,10 @@ def _divide(rim: Rim, loops: Ints, vertex: Ints, taken: Ints, fill: Fill) -> tup
     loops = loops[np.lexsort((rim.outline[loops], rim.region[loops]))]
     steps, loop_starts = pick_runs(rim.starts, loops)
     region_starts = np.r_[np.flatnonzero(rim.outline[loops] < 0), len(loops)]
-    points = _untouching(rim)[steps]
+    points, tolerance = _untouching(rim)[steps], rim.band.levels.tolerance / 4
     points[rim.areas[rim.region[rim.loop[steps]]] < 0, 0] *= -1
-    triangles = triangulate(points, loop_starts, region_starts)
-    sound, added, polygons = mend(points, triangles, next_in_run(loop_starts), vertex[steps], taken)
+    triangles = triangulate(points, loop_starts, region_starts, tolerance)
+    sound, added, polygons = mend(points, triangles, next_in_run(loop_starts), vertex[steps], taken, tolerance)
     triangles = np.vstack([sound, added])
     if fill == "TRIANGLES" or not len(triangles):
         corners, sizes = triangles.ravel(), np.full(len(triangles), 3)

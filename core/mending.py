@@ -12,7 +12,7 @@ from .points import Floats, Ints
 
 
 def mend(
-    points: Floats, triangles: Ints, following: Ints, vertex: Ints, taken: Ints
+    points: Floats, triangles: Ints, following: Ints, vertex: Ints, taken: Ints, tolerance: float
 ) -> tuple[Ints, Ints, list[list[int]]]:
     """The triangles that can stay, triangles for the gaps, and polygons for any gap that has no free diagonal.
 
@@ -28,7 +28,7 @@ def mend(
         order, starts = cycles(link(points, tail, head))
         for start, end in pairwise(starts.tolist()):
             for loop in _simple_loops(tail[order[start:end]].tolist()):
-                patches += _clip_ears(loop, points[loop], vertex[loop].tolist(), used)
+                patches += _clip_ears(loop, points[loop], vertex[loop].tolist(), used, tolerance)
     added = np.array([patch for patch in patches if len(patch) == 3], np.intp).reshape(-1, 3)
     return triangles, added, [patch for patch in patches if len(patch) > 3]
 
@@ -80,7 +80,9 @@ def _simple_loops(walk: list[int]) -> Iterator[list[int]]:
         path.append(point)
 
 
-def _clip_ears(loop: list[int], points: Floats, vertices: list[int], used: set[int]) -> list[list[int]]:
+def _clip_ears(
+    loop: list[int], points: Floats, vertices: list[int], used: set[int], tolerance: float
+) -> list[list[int]]:
     """Cut off true ears while there are any, and else the corners that matter least. Adds its edges to `used`."""
     count, places = len(loop), points[:, 0] + 1j * points[:, 1]
     before, after = [(i - 1) % count for i in range(count)], [(i + 1) % count for i in range(count)]
@@ -95,7 +97,8 @@ def _clip_ears(loop: list[int], points: Floats, vertices: list[int], used: set[i
         is_reflex[b] = area <= 0
         others = is_reflex & remains
         others[[a, b, c]] = False
-        is_false = area <= 0 or bool(((sides.conj() * (places[others, None] - corners)).imag >= 0).all(1).any())
+        depths = (sides.conj() * (places[others, None] - corners)).imag
+        is_false = area <= 0 or bool((depths >= -tolerance * np.abs(sides)).all(1).any())
         return is_false, abs(area) if is_false else float(abs(sides[2])), a, b, c
 
     waiting, found = [ear(corner) for corner in range(count)], list[list[int]]()

@@ -55,7 +55,9 @@ class Preview:
         is_above = self._low @ rising + self._high @ falling + constant > 2 * tolerance
         is_below = self._high @ rising + self._low @ falling + constant < -2 * tolerance
         determinant = np.linalg.det(mesh.matrix)
-        whole = (self._moments @ np.outer(normal, normal).ravel() + self._areas @ normal * constant) * determinant
+        # Volumes reach the plane along the world's normal, which a shear turns away from the local one.
+        down = np.linalg.solve(mesh.matrix[:3, :3], plane.normal) * mesh.stretch(plane)
+        whole = (self._moments @ np.outer(down, normal).ravel() + self._areas @ down * constant) * determinant
         whole *= is_above | is_below
 
         faces = self._faces[pick_runs(self._starts, np.flatnonzero(~is_above & ~is_below))[0]]

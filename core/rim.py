@@ -17,6 +17,8 @@ from .proximity import coincident
 WIDEST_GAP, ALL_GAPS = 0.15, 1 / 3
 # An open chain that bows less than this share of its span is the edge of a sheet, with nothing to close.
 _SHEET_BOW = 0.15
+# As a share of a loop's width, which is taken as twice its area over its length.
+_WIDEST_GAP_IN_SHEET = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,12 +149,23 @@ class Rim:
     def is_sheet(self) -> Mask:
         """The loops that only follow an open sheet, or the two sides of one."""
         span = self._gap_shares[0] * np.bincount(self.loop, self._step_lengths)
-        return (np.diff(self.starts) < 3) | (np.abs(self.areas) < _SHEET_BOW * span**2 * 2 / 3)
+        is_straight = np.abs(self.areas) < _SHEET_BOW * span**2 * 2 / 3
+        return (np.diff(self.starts) < 3) | is_straight | self._ends_at_border_of_sheet
+
+    @cached_property
+    def _ends_at_border_of_sheet(self) -> Mask:
+        """The loops on a sheet with a gap that is too wide, beside the loop's own width, to be a hole in it."""
+        widest = self._gap_shares[0] * np.bincount(self.loop, self._step_lengths) ** 2
+        is_wide: Mask = widest > _WIDEST_GAP_IN_SHEET * 2 * np.abs(self.areas)
+        if not is_wide.any():
+            return is_wide
+        bodies = self.band.levels.bodies
+        return is_wide & ~self.any_step(~bodies.is_sheet[bodies.of_face[self.faces]])
 
     @cached_property
     def outline(self) -> Ints:
         """For each loop, the loop that it is a hole in, or -1."""
-        wraps = (self._gap_shares[1] <= ALL_GAPS) & (np.diff(self.starts) >= 3)
+        wraps = (self._gap_shares[1] <= ALL_GAPS) & (np.diff(self.starts) >= 3) & ~self._ends_at_border_of_sheet
         bodies = self.band.levels.bodies
         return nest(self.points, self.starts, self.areas, wraps, lambda: bodies.of_face[self.faces[self.starts[:-1]]])
 
@@ -165,7 +178,8 @@ class Rim:
     def encloses(self) -> Mask:
         """The loops of each region whose gaps, if any, are small enough to bridge."""
         widest, total = self._gap_shares
-        return ~self.whole_regions((widest > WIDEST_GAP) | (total > ALL_GAPS) | (np.diff(self.starts) < 3))
+        is_open = (widest > WIDEST_GAP) | (total > ALL_GAPS) | self._ends_at_border_of_sheet
+        return ~self.whole_regions(is_open | (np.diff(self.starts) < 3))
 
     def any_step(self, values: Mask) -> Mask:
         """The loops that have one of these steps."""

@@ -1,7 +1,7 @@
 """Slice a mesh: which cuts a mode, a gap and a bound call for, and where the parts go."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -66,6 +66,8 @@ class Slicer:
     def __post_init__(self) -> None:
         if as_number(self.gap, "gap") < 0:
             raise GeometryError("The gap is negative; give a width of zero or more")
+        if self.mode not in get_args(Mode):
+            raise GeometryError(f"The mode must be one of {', '.join(get_args(Mode))}, not {self.mode!r}")
         if self.fill not in ("NGONS", "TRIANGLES", None):
             raise GeometryError(f"The fill must be 'NGONS', 'TRIANGLES' or None, not {self.fill!r}")
 
@@ -105,7 +107,7 @@ class Slicer:
         return Outcome(remainder, split_off, not cuts[home].has(home), _rims_of(cuts))
 
     def _add_loops(self) -> Outcome:
-        seeds = self._kerf_seeds(self.within) if self.gap and self.within is not None else None
+        seeds = self._slabs(self.within)[0] if self.gap and self.within is not None else None
         part = None
         for half in (BELOW, ABOVE) if self.gap else (ON,):
             cut = self._cut(half, part)
@@ -119,7 +121,7 @@ class Slicer:
 
     def _slice_bounded(self, within: Within) -> Outcome:
         if self.gap:
-            return self._slice_bounded_kerf(self._kerf_seeds(within))
+            return self._slice_bounded_kerf(*self._slabs(within))
         cut = self._cut(ON)
         nodes = nodes_within(cut, within)
         if not (nodes & cut.visible_nodes).any():
@@ -127,7 +129,7 @@ class Slicer:
         part, marks = cut.severed(nodes, self.fill, [ABOVE, BELOW])
         return self._share_out(part, marks, np.zeros(len(marks), bool), _rims_of({ABOVE: cut, BELOW: cut}))
 
-    def _slice_bounded_kerf(self, seeds: Floats) -> Outcome:
+    def _slice_bounded_kerf(self, seeds: Floats, cavities: Floats) -> Outcome:
         if not len(seeds):
             return Outcome()
         lower = self._cut(BELOW)
@@ -136,20 +138,22 @@ class Slicer:
         second, marks = upper.severed(nodes_near(upper, seeds), self.fill, [ABOVE])
         lower_marks = np.where(marks == ON, second.vertex_origin.carry(lower_marks), ON)
         in_kerf = (lower_marks == ABOVE) | (marks == BELOW)
+        in_kerf[close_pairs(second.vertices, cavities, upper.levels.tolerance)[0]] = True
         marks = np.where(in_kerf, ON, marks + lower_marks)
         return self._share_out(first.then(second), marks, in_kerf, _rims_of({ABOVE: upper, BELOW: lower}))
 
-    def _kerf_seeds(self, within: Within) -> Floats:
-        """The vertices of those slabs of the kerf that the chosen loops run round."""
+    def _slabs(self, within: Within) -> tuple[Floats, Floats]:
+        """The vertices of those slabs of the kerf that the chosen loops run round, and of the cavities in them."""
         middle = self._cut(ON)
         chosen = middle.band.points[nodes_within(middle, within)]
         everything = replace(self, hidden=None)
-        slab = everything._cut(ABOVE, everything._cut(BELOW).half(ABOVE, None))
-        kerf = Cut(Levels.of(Bodies(part := slab.half(BELOW, None)), self.plane), Elements.none_of(part))
+        slab = everything._cut(ABOVE, everything._cut(BELOW).half(ABOVE, "NGONS"))
+        kerf = Cut(Levels.of(Bodies(part := slab.half(BELOW, "NGONS")), self.plane), Elements.none_of(part))
         looped = kerf.with_loop(kerf.visible_nodes)
-        body = Bodies(looped).of_vertex
+        bodies = Bodies(looped)
         touched, _ = close_pairs(looped.vertices, chosen, 2 * middle.levels.tolerance)
-        return looped.vertices[np.isin(body, body[touched])]
+        body = bodies.of_vertex
+        return looped.vertices[np.isin(body, body[touched])], looped.vertices[np.isin(bodies.host[body], body[touched])]
 
     def _share_out(self, part: Part, marks: Ints, in_kerf: Mask, rims: Rims) -> Outcome:
         """Give each body that a bounded cut freed to its side. The others stay at home."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from .indices import NO_INDICES, next_in_run, owners_of, pick_runs, ranges, starts_of
 from .mending import mend
-from .mesh import Mesh
+from .mesh import RELATIVE_TOLERANCE, Mesh
 from .points import CHUNK, Floats, Ints, cross, dot
 from .triangulation import fans, triangulate
 
@@ -64,7 +64,9 @@ def _divide_ngons(mesh: Mesh, faces: Ints) -> Ints:
         axis = np.abs(normals[concave]).argmax()
         flat = points[start:end, [axis - 2, axis - 1] if normals[concave, axis] > 0 else [axis - 1, axis - 2]]
         loop, numbers = np.array([0, end - start]), np.arange(end - start)
-        sound, added, _ = mend(flat, triangulate(flat, loop, np.array([0, 1])), next_in_run(loop), numbers, NO_INDICES)
+        tolerance = RELATIVE_TOLERANCE * float(np.ptp(flat, axis=0).max())
+        inside = triangulate(flat, loop, np.array([0, 1]), tolerance)
+        sound, added, _ = mend(flat, inside, next_in_run(loop), numbers, NO_INDICES, tolerance)
         filled = np.vstack([sound, added])
         if len(filled) == counts[concave]:
             triangles[rows[concave] : rows[concave + 1]] = filled + start

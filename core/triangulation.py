@@ -20,14 +20,15 @@ except (ImportError, AttributeError):  # PyPI's mathutils lacks it.
 _SLIVER = 1e-5
 
 
-def triangulate(points: Floats, loop_starts: Ints, region_starts: Ints) -> Ints:
+def triangulate(points: Floats, loop_starts: Ints, region_starts: Ints, tolerance: float) -> Ints:
     """Fill regions with `(n, 3)` counter-clockwise triangles that use every point and add none.
 
     A region is a run of loops: a counter-clockwise outline, then clockwise holes. Where loops cross or points
     coincide, the triangles can leave gaps, which `mend` closes.
     """
-    fill = _fill_by_ear_clipping if delaunay_2d_cdt is None else _fill_by_delaunay
-    return _flip_slivers(points, fill(points, loop_starts, region_starts))
+    if delaunay_2d_cdt is None:
+        return _flip_slivers(points, _fill_by_ear_clipping(points, loop_starts, region_starts, tolerance))
+    return _flip_slivers(points, _fill_by_delaunay(points, loop_starts, region_starts))
 
 
 def fans(starts: Ints) -> Ints:
@@ -57,14 +58,16 @@ def _fill_by_delaunay(points: Floats, loop_starts: Ints, region_starts: Ints) ->
     return np.vstack(found)
 
 
-def _fill_by_ear_clipping(points: Floats, loop_starts: Ints, region_starts: Ints) -> Ints:
+def _fill_by_ear_clipping(points: Floats, loop_starts: Ints, region_starts: Ints, tolerance: float) -> Ints:
     import manifold3d
 
     found = [np.empty((0, 3), np.intp)]
     for first, last in pairwise(region_starts.tolist()):
         starts = loop_starts[first : last + 1].tolist()
         loops = [points[start:end] - points[starts[0]] for start, end in pairwise(starts)]
-        found.append(np.reshape(manifold3d.triangulate(loops, allow_convex=False), (-1, 3)) + starts[0])
+        found.append(
+            np.reshape(manifold3d.triangulate(loops, epsilon=tolerance, allow_convex=False), (-1, 3)) + starts[0]
+        )
     return np.vstack(found)
 
 

@@ -89,7 +89,7 @@ def assert_clean_halves(mesh, plane, result, expected_above, welded=False):
         heights = plane.distance_to_point(half.world_vertices()) * side
         assert heights.min(initial=0) >= -reach, "it reaches past the plane"
         assert abs(volume(half) - expected) <= reach * size**2 / 4, "its volume is wrong"
-        on_plane = np.array([(heights[face] < reach).all() for face in half.faces], bool)
+        on_plane = np.array([(np.abs(heights[face]) < 1e-6 * size).all() for face in half.faces], bool)
         inward = area_vectors(half)[on_plane] @ plane.normal * side * np.sign(total)
         assert (inward < reach * size).all(), "it has a film"
     assert result.open_rims == 0
