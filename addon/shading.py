@@ -10,7 +10,8 @@ import bpy
 from .settings import settings_of
 
 _SAVED = "planewright_shading"
-_FOR_MAP = {"type": "SOLID", "color_type": "VERTEX"}
+# Flat, since lighting would darken the colours as distance does.
+_FOR_MAP = {"type": "SOLID", "color_type": "VERTEX", "light": "FLAT"}
 
 
 def follow_map(scene: bpy.types.Scene) -> None:

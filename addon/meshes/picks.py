@@ -83,7 +83,8 @@ def _selected_in(obj: bpy.types.Object) -> Selected:
 
 def _clicked(edit: bmesh.types.BMesh) -> list[bmesh.types.BMVert]:
     history: Any = edit.select_history
-    return [element for element in history if isinstance(element, bmesh.types.BMVert) and element.select]
+    # Its iterator is not itself iterable, which a comprehension demands in some releases of Python 3.13.
+    return [element for element in history[:] if isinstance(element, bmesh.types.BMVert) and element.select]
 
 
 def _stored_clicks(data: bpy.types.Mesh) -> Ints:
