@@ -25,6 +25,7 @@ class Job(ExitStack):
         self.scene = scene_of(context)
         self.view_layer = cast("bpy.types.ViewLayer", context.view_layer)
         self.window_manager = cast("bpy.types.WindowManager", context.window_manager)
+        self.view_layer.update()  # The redo panel calls right after an undo, when no matrix is evaluated yet.
         self.settings = settings_of(self.scene)
         self.editing = context.mode == "EDIT_MESH"
         self.targets = targets(context)
@@ -59,10 +60,10 @@ class Job(ExitStack):
             if obj.library or (meshes and (data.library or data.override_library)):
                 raise RefusalError(f'"{obj.name}" is linked from a library; make it local first')
 
-    def name_differences(self) -> None:
-        """For an action that works on the editable mesh."""
+    def name_differences(self, *, warn: bool = False) -> None:
+        """For an action that works on the editable mesh. One that changes it warns, as it may not look done."""
         if found := [name for obj in self.targets for name in differences(obj)]:
-            self.warnings.append(f"Used the editable mesh, without {listed(found)}")
+            (self.warnings if warn else self.remarks).append(f"Used the editable mesh, without {listed(found)}")
 
     def unshare(self, obj: bpy.types.Object) -> None:
         """Give a linked duplicate its own mesh, so that the others stay as they are. Not for Edit Mode."""

@@ -1,9 +1,13 @@
 """Put the outcome of a cut into the scene, so that it can be taken back."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...core import Part, Plane
 from ...core.slicing import Outcome
@@ -44,8 +48,19 @@ class PieceWriter:
             if is_applied:
                 job.on_success(_remove_shown_modifiers, piece)
             else:
-                job.on_success(_renumber_users, piece, part, hooks)
+                job.on_success(_renumber_hooks, piece, part, hooks)
+        if not is_applied:
+            job.on_success(_renumber_children, self._vertex_children[obj], pieces)
         return pieces
+
+    @cached_property
+    def _vertex_children(self) -> dict[Any, list[tuple[bpy.types.Object, Matrix]]]:
+        """By parent: the objects that hang on its vertices, and where they are."""
+        children = defaultdict(list)
+        for obj in bpy.data.objects:
+            if obj.parent_type in ("VERTEX", "VERTEX_3") and obj.is_editable:
+                children[obj.parent].append((obj, obj.matrix_world.copy()))
+        return children
 
     def _new_object(self, source: Source) -> bpy.types.Object:
         data = self.job.new(source.data.copy())
@@ -80,11 +95,21 @@ def _hooked_vertices(obj: bpy.types.Object) -> dict[str, list[int]]:
     return {each.name: list(each.vertex_indices) for each in obj.modifiers if isinstance(each, bpy.types.HookModifier)}
 
 
-def _renumber_users(obj: bpy.types.Object, part: Part, hooks: dict[str, list[int]]) -> None:
-    """Hooks and vertex parents name vertices by number."""
-    kept = part.vertex_origin.kept
+def _renumber_hooks(obj: bpy.types.Object, part: Part, hooks: dict[str, list[int]]) -> None:
     for name, vertices in hooks.items():
-        obj.modifiers[name].vertex_indices_set(np.flatnonzero(np.isin(kept, vertices)).tolist())  # type: ignore[attr-defined]
-    for child in obj.children:
-        if child.parent_type in ("VERTEX", "VERTEX_3") and len(kept):
-            child.parent_vertices = np.searchsorted(kept, child.parent_vertices[:]).clip(max=len(kept) - 1).tolist()
+        hook: Any = obj.modifiers[name]
+        hook.vertex_indices_set(np.flatnonzero(np.isin(part.vertex_origin.kept, vertices)).tolist())
+
+
+def _renumber_children(children: list[tuple[Any, Matrix]], pieces: list[tuple[bpy.types.Object, Part]]) -> None:
+    """Each follows its vertices to the piece that has them, or is left where it is."""
+    for child, matrix in children:
+        vertices = child.parent_vertices[:] if child.parent_type == "VERTEX_3" else child.parent_vertices[:1] * 3
+        for piece, part in pieces:
+            if np.isin(vertices, part.vertex_origin.kept).all():
+                kind, inverse = child.parent_type, child.matrix_parent_inverse.copy()
+                child.parent, child.parent_type, child.matrix_parent_inverse = piece, kind, inverse
+                child.parent_vertices = np.searchsorted(part.vertex_origin.kept, vertices).tolist()
+                break
+        else:
+            child.parent, child.matrix_basis = None, matrix

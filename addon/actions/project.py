@@ -62,7 +62,7 @@ def run(job: Job, options: Any) -> None:
             moving.move(move.obj, move.vertices, move.after)
     count = sum(len(move.vertices) for move in moves)
     job.remarks.append(f'Projected {counted(count, "vertex")} onto "{placed.name}"')
-    job.name_differences()
+    job.name_differences(warn=True)
 
 
 def _plan(job: Job, source: Source, plane: Plane, options: Any) -> _Move:

@@ -38,7 +38,7 @@ def run(job: Job, options: Any) -> None:
         raise RefusalError(f'There is no material named "{options.cap_material}"; choose another, or none')
     if not options.apply_modifiers:
         _refuse_multires(job)
-        job.name_differences()
+        job.name_differences(warn=True)
     placed = chosen(job, options.plane, options.within)
     plane = placed.plane.offset(as_typed(options.offset))
     keys = {obj: edited_key(obj) for obj in job.targets}

@@ -42,16 +42,16 @@ def positions_of(vertices: Sequence[bmesh.types.BMVert], obj: bpy.types.Object) 
     return require_finite(np.array([vertex.co[:] for vertex in vertices], np.float32).reshape(-1, 3), obj)
 
 
-def selected_vertices(objects: Sequence[bpy.types.Object]) -> list[Selected]:
-    """For each object that has any."""
-    return [selected for obj in objects if len((selected := _selected_in(obj)).positions)]
+def selected_vertices(objects: Sequence[bpy.types.Object], *, ordered: bool = True) -> list[Selected]:
+    """For each object that has any. In Object Mode it takes long to find the click order, if `ordered`."""
+    return [selected for obj in objects if len((selected := _selected_in(obj, ordered)).positions)]
 
 
 def three_selected(objects: Sequence[bpy.types.Object]) -> list[Selected] | None:
     """The selection, if it is in exactly three places. A large one is turned down without being read."""
     if not 3 <= sum(map(_count_selected, objects)) <= FEW:
         return None
-    selection = selected_vertices(objects)
+    selection = selected_vertices(objects, ordered=False)
     return selection if as_picks(selection).corners is not None else None
 
 
@@ -67,7 +67,7 @@ def _count_selected(obj: bpy.types.Object) -> int:
         return int(source.selected().sum())
 
 
-def _selected_in(obj: bpy.types.Object) -> Selected:
+def _selected_in(obj: bpy.types.Object, ordered: bool) -> Selected:
     data = mesh_of(obj)
     if data.is_editmode and data.total_vert_sel <= FEW:
         edit = bmesh.from_edit_mesh(data)
@@ -76,7 +76,7 @@ def _selected_in(obj: bpy.types.Object) -> Selected:
         return Selected(obj, positions_of(vertices, obj), normals.reshape(-1, 3), positions_of(_clicked(edit), obj))
     with editable(obj) as source:
         chosen = np.flatnonzero(source.selected())
-        clicked = _stored_clicks(data) if len(chosen) == 3 else chosen[:0]
+        clicked = _stored_clicks(data) if ordered and len(chosen) == 3 else chosen[:0]
         positions = source.positions
         return Selected(obj, positions.take(chosen, axis=0), source.normals.take(chosen, axis=0), positions[clicked])
 

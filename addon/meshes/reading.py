@@ -16,6 +16,8 @@ from ..refusal import RefusalError
 from ..transforms import world_matrix
 from .attributes import HIDE, SELECT, column, read_flags, read_topology
 
+MAX_VERTICES = 100_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -28,6 +30,8 @@ class Source:
 
     @cached_property
     def positions(self) -> Floats:
+        if len(self.data.vertices) > MAX_VERTICES:
+            raise RefusalError(f'"{self.obj.name}" has more than {MAX_VERTICES:,} vertices; decimate or split it')
         positions = key_positions(self.key) if self.key else read_topology(self.data, "position")
         return require_finite(positions, self.obj)
 

@@ -1,6 +1,7 @@
 """What every operator shares: when it can run, how it reports, and its common properties."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -60,21 +61,25 @@ class Action(bpy.types.Operator):
         layout, unused = self.layout, set(self.unused())
         layout.use_property_split, layout.use_property_decorate = True, False
         for name in type(self).__annotations__:
-            if name not in unused and name != "filepath" and not self.properties.is_property_hidden(name):
+            if name not in unused and not self.properties.is_property_hidden(name):
                 layout.prop(self, name)
 
 
 class Export(Action):
     """Has the properties `filepath` and `format`, whose identifiers are the suffixes."""
 
-    bl_options: set[Any] = {"UNDO"}
     filepath: str
     format: str
+    _listed = ""  # The format that the file browser showed last.
+
+    def unused(self) -> Iterable[str]:
+        return ["filepath"] if bpy.context.area and bpy.context.area.type == "FILE_BROWSER" else ["format"]
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[Any]:
         if self.properties.is_property_set("filepath", ghost=False):
             return self.execute(context)
-        self.filepath = f"{bpy.path.clean_name(targets(context)[0].name)}.{self.format.lower()}"
+        name = f"{bpy.path.clean_name(targets(context)[0].name)}.{self.format.lower()}"
+        self.filepath = str(Path(bpy.path.abspath(self.filepath or "//" + name)).with_name(name))
         self._listed = self.format
         manager: Any = context.window_manager
         manager.fileselect_add(self)
@@ -86,7 +91,7 @@ class Export(Action):
         formats: Any = self.properties.bl_rna.properties["format"]
         is_known = bool(dot) and suffix.upper() in formats.enum_items
         before = self.filepath, self.format
-        if is_known and self.format == self._listed:
+        if is_known and self._listed in ("", self.format):
             self.format = suffix.upper()
         else:
             self.filepath = f"{stem if is_known else self.filepath}.{self.format.lower()}"

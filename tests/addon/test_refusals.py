@@ -74,3 +74,11 @@ def test_other_modes():
     set_mode("VERTEX_PAINT")
     with refused("Object Mode or Edit Mode"):
         ops.slice()
+
+
+def test_a_mesh_past_the_size_limit(monkeypatch):
+    monkeypatch.setattr(scenes.module("addon.meshes.reading"), "MAX_VERTICES", 7)
+    cube()
+    plane()
+    with refused("more than 7 vertices"):
+        ops.slice()

@@ -214,3 +214,14 @@ def test_the_selection_is_kept(mode):
     for piece in cut(mode):
         assert scenes.selected(piece) == np.flatnonzero(local_points(piece)[:, 0] > 0).tolist()
         assert (len(scenes.selected(piece, "edges")), len(scenes.selected(piece, "faces"))) == (4, 1)
+
+
+@pytest.mark.parametrize("kind", ["SPLIT", "KEEP_ABOVE", "KEEP_BELOW"])
+def test_a_child_of_a_vertex_stays_where_it_is(kind):
+    obj, child = cube(), bpy.data.objects.new("Child", None)
+    bpy.context.scene.collection.objects.link(child)
+    child.parent, child.parent_type, child.parent_vertices = obj, "VERTEX", scenes.at(obj, (1, 1, 1)) * 3
+    plane()
+    ops.slice(mode=kind)
+    assert child.matrix_world.translation[:] == (1, 1, 1)
+    assert child.parent == (None if kind == "KEEP_BELOW" else meshes()[-1])

@@ -97,11 +97,11 @@ def printing(user, pictures=None):
     units.scale_length, units.length_unit = 0.001, "MILLIMETERS"
     yield from user.run(bpy.ops.wm.stl_import, filepath=whole)
     pawn = bpy.context.object
-    yield from begin(user, towards=(8, 0, 28), side=(0.3, -3, 1), distance=150)
+    yield from begin(user, towards=(8, 0, 28), side=(0.3, -3, 1.3), distance=125)
 
     yield from user.press("TAB")
     yield from user.press("A", alt=True)
-    yield from click_vertices(user, nearest(pawn, (-7, -7, 14), (0, -7, 22), (4, -4, 31)))
+    yield from click_vertices(user, nearest(pawn, (-10, -2.6, 14), (0, -7, 22), (5.5, -1.4, 31)))
     assert pawn.data.total_vert_sel == 3
     yield from search(user, "add plane")
     yield from user.press("TAB")
@@ -160,7 +160,7 @@ def modelling(user, pictures=None):
     obj.shape_key_add(name="Raised").data.foreach_set("co", (world_points(obj) + np.outer(top, (0, 0, 1))).ravel())
     obj.data.shape_keys.key_blocks["Raised"].value = 0
     before, maps = world_points(obj), [corner.uv[:] for corner in obj.data.uv_layers[0].data]
-    yield from begin(user, towards=(1, 0.5, 0.3), side=(2, -3, 3), distance=13)
+    yield from begin(user, towards=(1, 0.5, 0.3), side=(2, -3, 3), distance=10)
 
     yield from user.press("TAB")
     yield from user.press("A", alt=True)
@@ -199,7 +199,7 @@ def survey(user, pictures=None):
     obj.name, obj.location = "Terrain", (41_000, 52_000, 310)
     user.space.clip_start = 1
     origin = np.array(obj.location)
-    yield from begin(user, towards=origin + np.array([9, 0, 0]), side=(0.4, -3, 2.6), distance=125)
+    yield from begin(user, towards=origin + np.array([9, 0, 0]), side=(0.4, -3, 2.6), distance=112)
 
     yield from user.press("TAB")
     yield from user.press("A", alt=True)
