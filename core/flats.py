@@ -24,7 +24,8 @@ def settle(
     patch = components(polygon[is_inner], polygon[twin[is_inner]], count)
     border = np.flatnonzero(unsure[polygon] & ~is_inner)
     owner, length = patch[polygon[border]], lengths[border]
-    pull = sums_by(owner, length * halves[twin[border]] * (twin[border] >= 0), count)
+    # A sliver goes with its long side, so that the rim runs through its tip and not past it.
+    pull = sums_by(owner, length**2 * halves[twin[border]] * (twin[border] >= 0), count)
     area = sums_by(patch, rises, count)
     settled = np.where(is_thin(area, sums_by(owner, length, count), tolerance) & (pull != 0), pull, area)
     return np.where(unsure, settled[patch], rises)

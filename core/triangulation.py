@@ -1,13 +1,14 @@
 """Triangles for flat regions with holes, from a library: Blender's own where it is, manifold3d elsewhere."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from .indices import next_in_run, owners_of, pair_keys, ranges
-from .nesting import winding_numbers
+from .indices import cycles, next_in_run, owners_of, pair_keys, pick_runs, ranges
+from .nesting import nest, signed_areas, winding_numbers
 from .points import Floats, Ints
 
 delaunay_2d_cdt: Any
@@ -18,6 +19,7 @@ except (ImportError, AttributeError):  # PyPI's mathutils lacks it.
 
 # A triangle no taller than this share of its base is three points in line.
 _SLIVER = 1e-5
+_GRID = 2**24
 
 
 def triangulate(points: Floats, loop_starts: Ints, region_starts: Ints, tolerance: float) -> Ints:
@@ -39,23 +41,58 @@ def fans(starts: Ints) -> Ints:
 
 
 def _fill_by_delaunay(points: Floats, loop_starts: Ints, region_starts: Ints) -> Ints:
-    found, following, loop = [np.empty((0, 3), np.intp)], next_in_run(loop_starts), owners_of(loop_starts)
+    found = [np.empty((0, 3), np.intp)]
     for first, last in pairwise(region_starts.tolist()):
         start, end = loop_starts[[first, last]]
-        local = points[start:end] - points[start]
-        local /= np.abs(local).max() or 1
-        edges = list(enumerate((following[start:end] - start).tolist()))
-        _, _, faces, sources, _, _ = delaunay_2d_cdt(local.tolist(), edges, [], 0, 1e-12)
-        source = np.array([start + given[0] if given else -1 for given in sources])
-        hull = source[np.array(faces, np.intp).reshape(-1, 3)]
-        a, b, c = hull.T
-        # A triangle on one loop is inside only if its corners are in the loop's order, as long as no loops cross.
-        inside = (loop[a] != loop[b]) | (loop[b] != loop[c]) | ((a < b) ^ (b < c) ^ (c > a))
-        if source.min() < 0 or len(source) != len(local) or inside.sum() != len(local) + 2 * (last - first) - 4:
-            hull = hull[(hull >= 0).all(1)]
-            inside = winding_numbers(local[hull - start].mean(1), local, loop_starts[first : last + 1] - start) > 0
-        found.append(hull[inside])
+        local, starts = points[start:end] - points[start], loop_starts[first : last + 1] - start
+        # Blender reads float32. An even grid makes points coincide alike wherever they are.
+        local = np.round(local / (np.abs(local).max() or 1) * _GRID) / _GRID
+        triangles, crossings = _delaunay(local, starts)
+        if crossings:
+            layers = _layers(local, starts, crossings)
+            triangles = np.vstack([triangles[:0], *(rows[_delaunay(local[rows], runs)[0]] for rows, runs in layers)])
+            # Right at a crossing, only a flipped triangle could close the gap: leave room round it.
+            ends = np.concatenate(crossings)
+            triangles = triangles[~np.isin(triangles, [ends, next_in_run(starts)[ends]]).any(1)]
+        found.append(start + triangles)
     return np.vstack(found)
+
+
+def _delaunay(points: Floats, starts: Ints) -> tuple[Ints, list[list[int]]]:
+    """One region's triangles, and where it covers itself, the points that each set of crossing edges leave."""
+    edges = list(enumerate(next_in_run(starts).tolist()))
+    _, pieces, faces, sources, piece_sources, _ = delaunay_2d_cdt(points.tolist(), edges, [], 0, 1e-12)
+    source = np.array([given[0] if given else -1 for given in sources], np.intp)
+    hull, loop = source[np.array(faces, np.intp).reshape(-1, 3)], owners_of(starts)
+    a, b, c = hull.T
+    # A triangle on one loop is inside only if its corners are in the loop's order, as long as no loops touch.
+    inside = (loop[a] != loop[b]) | (loop[b] != loop[c]) | ((a < b) ^ (b < c) ^ (c > a))
+    if source.min() >= 0 and len(source) == len(points) and inside.sum() == len(points) + 2 * len(starts) - 6:
+        return hull[inside], []
+    crossings: dict[int, set[int]] = {place: set() for place in np.flatnonzero(source < 0).tolist()}
+    for ends, given in zip(pieces, piece_sources, strict=True):
+        for place in crossings.keys() & ends:
+            crossings[place].update(given)
+    hull = hull[(hull >= 0).all(1)]
+    depth = winding_numbers(points[hull].mean(1), points, starts)
+    meetings = [*crossings.values(), *sources, *piece_sources] if (depth > 1).any() else []
+    return hull[depth > 0], [sorted(meeting) for meeting in meetings if len(meeting) > 1]
+
+
+def _layers(points: Floats, starts: Ints, crossings: list[list[int]]) -> Iterator[tuple[Ints, Ints]]:
+    """The points and loop starts of the regions that lie on top of each other, once crossing edges swap ends."""
+    following = next_in_run(starts)
+    for one, other, *_ in crossings:
+        following[[one, other]] = following[[other, one]]
+    order, starts = cycles(following)
+    areas = signed_areas(points[order], starts)
+    outline = nest(points[order], starts, areas, np.diff(starts) >= 3, lambda: np.zeros(len(areas), np.intp))
+    region = np.where(outline < 0, np.arange(len(areas)), outline)
+    in_order = np.argsort(region, kind="stable")
+    for loops in np.split(in_order, np.flatnonzero(np.diff(region[in_order])) + 1):
+        if areas[region[loops[0]]] > 0:
+            rows, runs = pick_runs(starts, loops)
+            yield order[rows], runs
 
 
 def _fill_by_ear_clipping(points: Floats, loop_starts: Ints, region_starts: Ints, tolerance: float) -> Ints:

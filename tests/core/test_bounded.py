@@ -4,6 +4,7 @@ from judging import (
     areas,
     assert_solid,
     assert_valid,
+    fan_triangles,
     volume,
     volume_above,
 )
@@ -22,7 +23,7 @@ from solids import (
     with_edges,
 )
 
-from planewright.core import Plane, Triangle
+from planewright.core import Mesh, Plane, Triangle
 from planewright.core.part import Elements
 from planewright.core.slicing import Slicer
 
@@ -119,6 +120,14 @@ def test_a_ring_that_is_cut_once_stays_one_piece(gap):
     assert_solid(outcome.remainder)
     assert outcome.remainder.caps.sum() == 2
     assert volume(ring) - volume(outcome.remainder) == pytest.approx(2 * gap, abs=1e-4)
+
+
+@pytest.mark.parametrize("gap", [0, 2])
+def test_unwelded_faces_that_touch_the_plane_at_a_corner_do_not_hold_the_sides_together(gap):
+    block = voxels(np.ones((1, 1, 4), bool))
+    soup = with_edges(unwelded(Mesh.from_faces(block.vertices, fan_triangles(block))))
+    outcome = Slicer(soup, level(2), gap=gap, within=soup.vertices[:, 0] == 0).run()
+    assert [volume(outcome.remainder), volume(outcome.split_off)] == pytest.approx([2 - gap / 2] * 2)
 
 
 def test_an_outline_takes_its_holes_along():
