@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import Any, TypeGuard, TypeVar, cast
 
 import bpy
 
 from .lookup import scene_of, targets
-from .meshes.reading import differences, mesh_of
+from .meshes.reading import Source, differences, editable, mesh_of
 from .meshes.scratch import discard
 from .refusal import RefusalError
 from .settings import settings_of
@@ -31,6 +32,12 @@ class Job(ExitStack):
         self.targets = targets(context)
         self.remarks: list[str] = []
         self.warnings: list[str] = []
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """The editable meshes, to select in. Linked duplicates have one selection, so only the first is here."""
+        objects = {mesh_of(obj): obj for obj in reversed(self.targets)}.values()
+        return [self.enter_context(editable(obj)) for obj in objects]
 
     def on_failure(self, undo: Callable[..., object], *arguments: object) -> None:
         def wind_up(error: object, *_: object) -> None:

@@ -65,7 +65,16 @@ def unit(values: ArrayLike, name: str = "normal") -> Floats:
 
 
 def transform(matrix: Floats, points: Floats) -> Floats:
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
+    """One point or `(n, 3)` points after a 4x4 matrix, in float64."""
+    linear = np.ascontiguousarray(matrix[:3, :3].T, np.float64)
+    if len(points) <= CHUNK:
+        return points @ linear + matrix[:3, 3]
+    # In chunks, BLAS starts no threads; and NumPy adds long rows many times faster than short ones.
+    moved, shifts = np.empty(points.shape), np.tile(matrix[:3, 3], (CHUNK, 1))
+    for start in range(0, len(points), CHUNK):
+        chunk = np.matmul(points[start : start + CHUNK].astype(np.float64), linear, out=moved[start : start + CHUNK])
+        chunk += shifts[: len(chunk)]
+    return moved
 
 
 def cross(a: Floats, b: Floats) -> Floats:

@@ -26,11 +26,6 @@ def projection_matrix(plane: Plane, matrix: Floats, direction: ArrayLike | None 
     return np.eye(4) - np.outer(np.r_[step, 0], np.array(plane.components) @ matrix)
 
 
-def project(mesh: Mesh, plane: Plane, moving: Ints, direction: ArrayLike | None = None, factor: float = 1.0) -> Floats:
-    """The new local positions of the moving vertices. By default they move along the normal."""
-    return transform(projection_matrix(plane, mesh.matrix, direction, factor), mesh.vertices.take(moving, axis=0))
-
-
 def holds_in_float32(mesh: Mesh, matrix: Floats) -> bool:
     """Whether this projection, worked out in float32, leaves the vertices well within the plane's tolerance."""
     errors = 2.0**-23 * (np.abs(matrix[:3, :3]) @ np.abs(mesh.box).max(0) + np.abs(matrix[:3, 3]))
@@ -38,9 +33,9 @@ def holds_in_float32(mesh: Mesh, matrix: Floats) -> bool:
 
 
 def slide_along_edges(mesh: Mesh, plane: Plane, selected: Mask, moving: Ints, factor: float = 1.0) -> Floats:
-    """As `project`, but each vertex with an edge to the unselected mesh moves along it, so walls keep their slope.
+    """New local positions. Each vertex with an edge to the unselected mesh moves along it, so walls keep their slope.
 
-    Of several edges it takes the one that bends the walls round it least, then the steepest.
+    Of several edges it takes the one that bends the walls least, then the steepest. Others move along the normal.
     """
     is_wall = mesh.over_faces(np.logical_or, selected) & ~mesh.over_faces(np.logical_and, selected)
     corners, starts = pick_runs(mesh.starts, np.flatnonzero(is_wall))

@@ -13,9 +13,10 @@ from ...core import Part, Plane
 from ...core.slicing import Outcome
 from ..job import Job, is_shared
 from ..meshes.caps import finish_caps
+from ..meshes.normals import write_custom_normals
 from ..meshes.reading import Source, mesh_of, shown_modifiers
 from ..meshes.scratch import discard, scratch
-from ..meshes.writing import restore, write_custom_normals, write_part
+from ..meshes.writing import restore, write_part
 
 
 @dataclass(frozen=True)

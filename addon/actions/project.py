@@ -1,17 +1,18 @@
 """Move vertices onto the plane."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ...core import Plane
-from ...core.points import Floats, Ints
-from ...core.projection import hold_on_mirrors, holds_in_float32, project, projection_matrix, slide_along_edges
+from ...core import Mesh, Plane
+from ...core.points import Floats, Ints, Mask, transform
+from ...core.projection import hold_on_mirrors, holds_in_float32, projection_matrix, slide_along_edges
 from ..job import Job, is_shared
 from ..meshes import moving
-from ..meshes.reading import Source, editable
+from ..meshes.picks import FEW
+from ..meshes.reading import editable
 from ..meshes.scratch import discard
 from ..refusal import RefusalError
 from ..transforms import as_array
@@ -27,7 +28,6 @@ class _Move:
     obj: bpy.types.Object
     vertices: Ints
     before: Floats
-    """Of every vertex."""
     after: Floats | None = None
     matrix: Floats | None = None
     """Stands for `after` where it moves the whole selection."""
@@ -45,8 +45,9 @@ def run(job: Job, options: Any) -> None:
     moves = []
     for obj in objects:
         moving.require_unlocked(obj)
-        with editable(obj) as source:
-            moves.append(_plan(job, source, plane, options))
+        moves.append(
+            _along_edges(obj, plane, options) if options.direction == "EDGES" else _straight(job, obj, plane, options)
+        )
     moves = [move for move in moves if len(move.vertices)]
     if not moves:
         job.warnings.append(f'Nothing to project: no vertex lies on that side of "{placed.name}"')
@@ -65,27 +66,37 @@ def run(job: Job, options: Any) -> None:
     job.name_differences(warn=True)
 
 
-def _plan(job: Job, source: Source, plane: Plane, options: Any) -> _Move:
-    obj, cloud, factor = source.obj, source.cloud, options.factor
-    selected = source.selected() if job.editing else np.ones(len(cloud.vertices), bool)
-    if options.side == "BOTH":
-        vertices = np.flatnonzero(selected)
-    else:
-        vertices = np.flatnonzero(selected & (cloud.distances(plane) * (1 if options.side == "ABOVE" else -1) > 0))
-    mirrors = moving.clipping_mirrors(obj)
-    if options.direction == "EDGES":
-        after = slide_along_edges(source.mesh, plane, selected, vertices, factor)
-    else:
-        direction: Any = _AXES.get(options.direction)
-        if options.direction == "VIEW":
-            direction = as_array(job.view().view_rotation.to_matrix())[:, 2]
-        matrix = projection_matrix(plane, cloud.matrix, direction, factor)
-        if job.editing and options.side == "BOTH" and not mirrors and holds_in_float32(cloud, matrix):
-            return _Move(obj, vertices, cloud.vertices, matrix=matrix)
-        after = project(cloud, plane, vertices, direction, factor)
-    if mirrors:
-        after = hold_on_mirrors(cloud, plane, cloud.vertices[vertices], after, mirrors)
-    return _Move(obj, vertices, cloud.vertices, after)
+def _straight(job: Job, obj: bpy.types.Object, plane: Plane, options: Any) -> _Move:
+    vertices, cloud = moving.movable(obj)
+    direction: Any = _AXES.get(options.direction)
+    if options.direction == "VIEW":
+        direction = as_array(job.view().view_rotation.to_matrix())[:, 2]
+    matrix, before = projection_matrix(plane, cloud.matrix, direction, options.factor), cloud.vertices
+    if options.side != "BOTH":
+        rows = np.flatnonzero(_on_side(cloud, plane, options.side))
+        vertices, before = vertices[rows], before.take(rows, axis=0)
+    elif job.editing and len(vertices) > FEW and not moving.clipping_mirrors(obj) and holds_in_float32(cloud, matrix):
+        return _Move(obj, vertices, before, matrix=matrix)
+    return _held(_Move(obj, vertices, before), transform(matrix, before), cloud, plane)
+
+
+def _along_edges(obj: bpy.types.Object, plane: Plane, options: Any) -> _Move:
+    with editable(obj) as source:
+        mesh, selected = source.mesh, source.selected()
+        vertices = np.flatnonzero(
+            selected if options.side == "BOTH" else selected & _on_side(mesh, plane, options.side)
+        )
+        after = slide_along_edges(mesh, plane, selected, vertices, options.factor)
+        return _held(_Move(obj, vertices, mesh.vertices.take(vertices, axis=0)), after, mesh, plane)
+
+
+def _on_side(mesh: Mesh, plane: Plane, side: str) -> Mask:
+    return mesh.distances(plane) > 0 if side == "ABOVE" else mesh.distances(plane) < 0
+
+
+def _held(move: _Move, after: Floats, mesh: Mesh, plane: Plane) -> _Move:
+    mirrors = moving.clipping_mirrors(move.obj)
+    return replace(move, after=hold_on_mirrors(mesh, plane, move.before, after, mirrors) if mirrors else after)
 
 
 def _unshare(job: Job, objects: list[bpy.types.Object]) -> None:
@@ -106,4 +117,4 @@ def _share_again(job: Job, shared: dict[bpy.types.Object, Any]) -> None:
 
 
 def _take_back(move: _Move) -> None:
-    moving.move(move.obj, move.vertices, move.before[move.vertices])
+    moving.move(move.obj, move.vertices, move.before)

@@ -1,7 +1,6 @@
 """Select by a triangle or by a plane."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -13,8 +12,8 @@ from ...core.levels import vertices_on_side
 from ...core.points import Floats, Mask
 from ..job import Job
 from ..lookup import active_plane
-from ..meshes.picks import as_picks, three_selected
-from ..meshes.reading import Source, editable, mesh_of
+from ..meshes.picks import three_among
+from ..meshes.reading import Source, editable
 from ..meshes.selection import COMBINE, change_selection, select_domain, selectable
 from ..planes import Placed
 from ..refusal import RefusalError
@@ -114,12 +113,10 @@ def _allowed(source: Source, placed: Placed, within: str) -> Mask:
 
 
 def _triangle_and_front(job: Job, options: Any) -> tuple[Triangle, Floats]:
-    if options.triangle != "PLANE" and (three := three_selected(job.targets)):
-        # The front is the surface's, whichever way round the corners were clicked.
-        picks = replace(as_picks(three), clicked=None)
-        front = picks.plane().plane.normal
-        if picks.corners is not None:
-            return Triangle(*picks.corners), front
+    picks = None if options.triangle == "PLANE" else three_among(job.sources, with_normals=options.front_only)
+    if picks and picks.corners is not None:
+        front = picks.plane().plane.normal  # The surface's, whichever way round the corners were clicked.
+        return Triangle(*picks.corners), front
     if options.triangle == "SELECTION":
         raise RefusalError("A triangle needs exactly three selected vertices; select three")
     if options.triangle == "AUTO" and not options.plane and not active_plane(job.scene):
@@ -131,10 +128,7 @@ def _triangle_and_front(job: Job, options: Any) -> tuple[Triangle, Floats]:
 def _select(job: Job, find: Callable[[Source], Mask], mode: str, where: str) -> None:
     job.require_local()
     domain = select_domain(job.scene)
-    # Linked duplicates have one selection between them, which the first decides.
-    objects = {mesh_of(obj): obj for obj in reversed(job.targets)}.values()
-    sources = [job.enter_context(editable(obj)) for obj in objects]
-    found = {source: selectable(source, domain, find(source)) for source in sources}
+    found = {source: selectable(source, domain, find(source)) for source in job.sources}
     for source, elements in found.items():
         old = source.selected(domain)
         new = COMBINE[mode](old, elements)

@@ -1,15 +1,18 @@
 """Move a mesh's vertices, so that it shows whatever shape keys the mesh has."""
 
+from typing import Any
+
 import bpy
 import bmesh
 import numpy as np
 
-from ...core import Plane
+from ...core import Mesh, Plane
 from ...core.points import Floats, Ints
 from ..refusal import RefusalError
 from ..transforms import as_matrix, world_matrix
 from .attributes import read_topology, write
-from .reading import edited_key, key_positions, mesh_of
+from .picks import FEW, few_selected, positions_of
+from .reading import cloud_of, editable, edited_key, key_positions, mesh_of
 
 
 def require_unlocked(obj: bpy.types.Object) -> None:
@@ -28,6 +31,21 @@ def clipping_mirrors(obj: bpy.types.Object) -> list[tuple[Plane, float]]:
     return mirrors
 
 
+def movable(obj: bpy.types.Object) -> tuple[Ints, Mesh]:
+    """The selected vertices, or in Object Mode all: their indices, and a mesh of them alone."""
+    data = mesh_of(obj)
+    if data.is_editmode and data.total_vert_sel <= FEW:
+        edit = bmesh.from_edit_mesh(data)
+        edit.verts.index_update()
+        few = few_selected(edit, data.total_vert_sel)
+        return np.array([vertex.index for vertex in few], np.intp), cloud_of(positions_of(few, obj), obj)
+    with editable(obj) as source:
+        if not data.is_editmode or data.total_vert_sel == len(source.positions):
+            return np.arange(len(source.positions)), source.cloud
+        chosen = np.flatnonzero(source.selected())
+        return chosen, cloud_of(source.positions.take(chosen, axis=0), obj)
+
+
 def move(obj: bpy.types.Object, vertices: Ints, positions: Floats) -> None:
     """In Edit Mode the active shape key moves, and otherwise the basis. Keys relative to it keep their offsets."""
     data = mesh_of(obj)
@@ -35,19 +53,22 @@ def move(obj: bpy.types.Object, vertices: Ints, positions: Floats) -> None:
         edit = bmesh.from_edit_mesh(data)
         edit.verts.ensure_lookup_table()
         sequence = edit.verts
-        for index, position in zip(vertices.tolist(), positions.tolist(), strict=True):
+        # One flat list: a million small ones would keep the garbage collector busy.
+        numbers = iter(positions.ravel().tolist())
+        for index, position in zip(vertices.tolist(), zip(numbers, numbers, numbers, strict=True), strict=True):
             sequence[index].co = position
-        _show_moves(data, edit)
+        _show_moves(data, edit, [sequence[index] for index in vertices.tolist()] if len(vertices) <= FEW else None)
         return
     basis = edited_key(obj)
     moved = key_positions(basis) if basis else read_topology(data, "position")
+    rows = vertices if len(vertices) < len(moved) else np.s_[:]
     if basis:
-        steps = positions - moved[vertices]
+        steps = positions - moved[rows]
         for key in _relative_to(basis, data.shape_keys):
             shape = key_positions(key)
-            shape[vertices] += steps
+            shape[rows] += steps
             key.points.foreach_set("co", shape.ravel())
-    moved[vertices if len(vertices) < len(moved) else np.s_[:]] = positions
+    moved[rows] = positions
     if basis:
         basis.points.foreach_set("co", moved.ravel())
     write(data, "position", "FLOAT_VECTOR", "POINT", moved)
@@ -61,8 +82,13 @@ def transform_selected(obj: bpy.types.Object, matrix: Floats) -> None:
     _show_moves(mesh_of(obj), edit)
 
 
-def _show_moves(data: bpy.types.Mesh, edit: bmesh.types.BMesh) -> None:
-    edit.normal_update()
+def _show_moves(data: bpy.types.Mesh, edit: bmesh.types.BMesh, few: list[Any] | None = None) -> None:
+    if few is None:
+        edit.normal_update()
+    else:
+        faces = {face for vertex in few for face in vertex.link_faces}
+        for element in (*faces, *{vertex for face in faces for vertex in face.verts}):
+            element.normal_update()
     bmesh.update_edit_mesh(data, destructive=False)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from ...core.picking import Picks
 from ...core.points import Floats, Ints
 from ..transforms import world_matrix
-from .reading import editable, mesh_of, require_finite
+from .reading import Source, editable, mesh_of, require_finite
 from .scratch import new_bmesh
 
 # Up to this many are read one by one. It is also the most unwelded copies that can stand for three vertices.
@@ -42,17 +42,35 @@ def positions_of(vertices: Sequence[bmesh.types.BMVert], obj: bpy.types.Object) 
     return require_finite(np.array([vertex.co[:] for vertex in vertices], np.float32).reshape(-1, 3), obj)
 
 
-def selected_vertices(objects: Sequence[bpy.types.Object], *, ordered: bool = True) -> list[Selected]:
-    """For each object that has any. In Object Mode it takes long to find the click order, if `ordered`."""
-    return [selected for obj in objects if len((selected := _selected_in(obj, ordered)).positions)]
+def selected_vertices(objects: Sequence[bpy.types.Object]) -> list[Selected]:
+    """For each object that has any."""
+    return [selected for obj in objects if len((selected := _selected_in(obj)).positions)]
 
 
 def three_selected(objects: Sequence[bpy.types.Object]) -> list[Selected] | None:
-    """The selection, if it is in exactly three places. A large one is turned down without being read."""
-    if not 3 <= sum(map(_count_selected, objects)) <= FEW:
+    """Edit Mode's selection, if it is in exactly three places. A large one is turned down without being read."""
+    if not 3 <= sum(mesh_of(obj).total_vert_sel for obj in objects) <= FEW:
         return None
-    selection = selected_vertices(objects, ordered=False)
+    selection = selected_vertices(objects)
     return selection if as_picks(selection).corners is not None else None
+
+
+def three_among(sources: Sequence[Source], *, with_normals: bool) -> Picks | None:
+    """As `three_selected`, from meshes that have been read already, and with no click order."""
+    chosen = {source: rows for source in sources if len(rows := np.flatnonzero(source.selected()))}
+    if not 3 <= sum(map(len, chosen.values())) <= FEW:
+        return None
+    picks = Picks(
+        [
+            (
+                source.positions[rows],
+                source.normals[rows] if with_normals else np.zeros((len(rows), 3)),
+                source.cloud.matrix,
+            )
+            for source, rows in chosen.items()
+        ]
+    )
+    return None if picks.corners is None else picks
 
 
 def as_picks(selection: Sequence[Selected]) -> Picks:
@@ -60,14 +78,7 @@ def as_picks(selection: Sequence[Selected]) -> Picks:
     return Picks([(each.positions, each.normals, world_matrix(each.obj)) for each in selection], clicked)
 
 
-def _count_selected(obj: bpy.types.Object) -> int:
-    if mesh_of(obj).is_editmode:
-        return mesh_of(obj).total_vert_sel
-    with editable(obj) as source:
-        return int(source.selected().sum())
-
-
-def _selected_in(obj: bpy.types.Object, ordered: bool) -> Selected:
+def _selected_in(obj: bpy.types.Object) -> Selected:
     data = mesh_of(obj)
     if data.is_editmode and data.total_vert_sel <= FEW:
         edit = bmesh.from_edit_mesh(data)
@@ -76,7 +87,7 @@ def _selected_in(obj: bpy.types.Object, ordered: bool) -> Selected:
         return Selected(obj, positions_of(vertices, obj), normals.reshape(-1, 3), positions_of(_clicked(edit), obj))
     with editable(obj) as source:
         chosen = np.flatnonzero(source.selected())
-        clicked = _stored_clicks(data) if ordered and len(chosen) == 3 else chosen[:0]
+        clicked = _stored_clicks(data) if len(chosen) == 3 else chosen[:0]
         positions = source.positions
         return Selected(obj, positions.take(chosen, axis=0), source.normals.take(chosen, axis=0), positions[clicked])
 

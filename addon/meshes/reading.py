@@ -38,7 +38,7 @@ class Source:
     @cached_property
     def cloud(self) -> Mesh:
         """The vertices alone."""
-        return Mesh(self.positions, np.empty(0, np.int32), np.zeros(1, np.intp), world_matrix(self.obj))
+        return cloud_of(self.positions, self.obj)
 
     @cached_property
     def surface(self) -> Mesh:
@@ -91,11 +91,14 @@ def editable(obj: bpy.types.Object) -> Iterator[Source]:
     data = mesh_of(obj)
     if not data.is_editmode:
         yield Source(obj, data, edited_key(obj))
-        return
-    obj.update_from_editmode()
-    # A mesh in Edit Mode withholds its attributes. This copy shares them.
-    with _temporary_mesh(obj) as copy:
-        yield Source(obj, copy, edited_key(obj))
+    elif evaluated := _showing_edit_mesh(obj):
+        with _temporary_mesh(evaluated) as copy:
+            yield Source(obj, copy)
+    else:
+        obj.update_from_editmode()
+        # A mesh in Edit Mode withholds its attributes. This copy shares them.
+        with _temporary_mesh(obj) as copy:
+            yield Source(obj, copy, edited_key(obj))
 
 
 @contextmanager
@@ -108,6 +111,10 @@ def shown(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Iterator[Sou
 def mesh_of(obj: bpy.types.Object) -> bpy.types.Mesh:
     data: Any = obj.data
     return data  # type: ignore[no-any-return]
+
+
+def cloud_of(positions: Floats, obj: bpy.types.Object) -> Mesh:
+    return Mesh(positions, np.empty(0, np.int32), np.zeros(1, np.intp), world_matrix(obj))
 
 
 def edited_key(obj: bpy.types.Object) -> bpy.types.ShapeKey | None:
@@ -129,14 +136,16 @@ def shown_modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
 def differences(obj: bpy.types.Object) -> list[str]:
     """The modifiers and shape keys that make what is shown differ from the editable mesh."""
     found = [f'modifier "{modifier.name}"' for modifier in shown_modifiers(obj)]
+    if obj.parent and obj.parent_type in ("ARMATURE", "LATTICE"):
+        found.append(f'the deforming parent "{obj.parent.name}"')
     data = mesh_of(obj)
     if data.shape_keys is None or (data.is_editmode and not obj.use_shape_key_edit_mode):
         return found
-    keys = list(data.shape_keys.key_blocks)[1:]
+    keys, edited = list(data.shape_keys.key_blocks)[1:], edited_key(obj)
     if obj.show_only_shape_key:
-        keys = [key for key in keys if key == obj.active_shape_key and key != edited_key(obj)]
-    else:
-        keys = [key for key in keys if not key.mute and (key.value or not data.shape_keys.use_relative)]
+        keys = [key for key in keys if key == obj.active_shape_key and key != edited]
+    elif data.shape_keys.use_relative:
+        keys = [key for key in keys if key.value * (not key.mute) != (key == edited)]
     return found + [f'shape key "{key.name}"' for key in keys]
 
 
@@ -144,6 +153,15 @@ def require_finite(positions: Floats, obj: bpy.types.Object) -> Floats:
     if not np.isfinite(positions).all():
         raise RefusalError(f'"{obj.name}" has vertices at NaN or infinity; delete or move them')
     return positions
+
+
+def _showing_edit_mesh(obj: bpy.types.Object) -> bpy.types.Object | None:
+    """The evaluated object, if it only wraps the BMesh. That is the quicker to read, and marks nothing as changed."""
+    if differences(obj) or obj.use_shape_key_edit_mode or not obj.visible_get():
+        return None
+    evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    # A wrapper has no vertices of its own. Once something has needed them it has, and its selection is frozen.
+    return None if len(mesh_of(evaluated).vertices) else evaluated
 
 
 @contextmanager

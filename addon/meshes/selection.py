@@ -82,11 +82,9 @@ def _select_in_edit_mode(data: bpy.types.Mesh, domain: str, old: Mask, new: Mask
     edit = bmesh.from_edit_mesh(data)
     elements = getattr(edit, _SEQUENCES[domain])
     elements.ensure_lookup_table()
-    dropped, added = np.flatnonzero(old & ~new), np.flatnonzero(new & ~old)
-    for index in dropped.tolist():
-        elements[index].select = False
-    for index in added.tolist():
-        elements[index].select = True
+    for state, changed in ((False, old & ~new), (True, new & ~old)):
+        for index in np.flatnonzero(changed).tolist():
+            elements[index].select = state
     edit.select_flush_mode()
     edit.select_history.validate()
     bmesh.update_edit_mesh(data, loop_triangles=False, destructive=False)

@@ -24,34 +24,16 @@ def write_part(data: bpy.types.Mesh, source: Source, part: Part) -> None:
     """`data` must be a copy of the source's mesh, or the other way round. Its keys and materials stay."""
     old, origins = source.data, _origins(part)
     reset_to_vertices(data, old, part.vertex_origin, weighted=len(source.obj.vertex_groups) > 0)
-    _write_topology(data, part)
+    write_topology(data, part)
     _write_shape_keys(data, source, part)
     for attribute in old.attributes:
-        if attribute.name not in _WRITTEN_APART and not _is_encoded_normal(attribute):
+        if attribute.name not in _WRITTEN_APART:
             values = _carry(origins[attribute.domain], attribute)
             attributes.write(data, attribute.name, attribute.data_type, attribute.domain, values)
     _write_other_layers(data, source, part)
     carry_selection(data, source, part)
     carry_hiding(data, source, part)
     copy_active_layers(data, old)
-
-
-def write_custom_normals(data: bpy.types.Mesh, source: Source, part: Part) -> None:
-    """Comes last, since Blender stores these relative to the smooth shading. Caps get their own flat normal."""
-    old = source.data
-    if not old.has_custom_normals:
-        return
-    on_caps = np.repeat(part.caps, part.sizes)
-    normals = part.corner_origin.carry(column(old.corner_normals, "vector", "f4", 3))
-    normals /= np.maximum(lengths(normals), 1e-30)[:, None]
-    free = old.attributes.get("custom_normal")
-    if free is None or _is_encoded_normal(free):
-        normals[on_caps] = 0
-        data.normals_split_custom_set(normals)
-    elif on_caps.any():
-        data.attributes.remove(data.attributes["custom_normal"])
-        normals[on_caps] = column(data.polygon_normals, "vector", "f4", 3)[part.caps].repeat(part.sizes[part.caps], 0)
-        attributes.write(data, "custom_normal", "FLOAT_VECTOR", "CORNER", normals)
 
 
 def restore(data: bpy.types.Mesh, backup: bpy.types.Mesh) -> None:
@@ -87,10 +69,6 @@ def _origins(part: Part) -> dict[str, Origin]:
     }
 
 
-def _is_encoded_normal(attribute: bpy.types.Attribute) -> bool:
-    return (attribute.name, str(attribute.data_type)) == ("custom_normal", "INT16_2D")
-
-
 def _carry(origin: Origin, attribute: bpy.types.Attribute) -> NDArray[Any]:
     values = attributes.read(attribute)
     carried = origin.carry(values)
@@ -104,7 +82,7 @@ def _carry(origin: Origin, attribute: bpy.types.Attribute) -> NDArray[Any]:
     return carried
 
 
-def _write_topology(data: bpy.types.Mesh, part: Part) -> None:
+def write_topology(data: bpy.types.Mesh, part: Part) -> None:
     data.edges.add(len(part.edge_origin))
     data.loops.add(len(part.corners))
     data.polygons.add(part.face_count)

@@ -23,11 +23,27 @@ def test_vertices_land_on_the_plane_along_the_direction(direction, placement, mo
     assert world_points(obj) - point == pytest.approx(expected - point, abs=1e-5)
 
 
+@pytest.mark.parametrize("count", [30, 2000, 2562])
+@pytest.mark.parametrize("placement", ["plain", "mirrored"])
+def test_small_and_large_selections_agree_and_renew_the_normals(count, placement):
+    obj = place(scenes.primitive("ico_sphere", subdivisions=5), placement)
+    expected = world_points(obj)
+    expected[:count] -= np.outer(expected[:count] @ NORMAL, NORMAL) / 2
+    plane(normal=(2, 3, 6))
+    pick(obj, range(count), clicked=False)
+    ops.project(factor=0.5)
+    assert np.abs(world_points(obj) - expected).max() < 1e-5
+    with scenes.as_bmesh(obj) as copy:
+        normals = np.array([each.normal for each in (*copy.verts, *copy.faces)])
+        copy.normal_update()
+        assert np.abs(normals - [each.normal for each in (*copy.verts, *copy.faces)]).max() < 1e-4
+
+
 def test_coordinates_far_from_the_origin_keep_their_precision(mode):
-    obj = scenes.add(np.random.default_rng(0).uniform(0, 8, (30, 3)) + np.array([5000, 9000, 0]))
+    obj = scenes.add(np.random.default_rng(0).uniform(0, 8, (1100, 3)) + np.array([5000, 9000, 0]))
     before = world_points(obj)
     plane((5000, 9000, 0), (2, 3, 6))
-    pick(obj, range(30))
+    pick(obj, range(1100))
     set_mode(mode)
     ops.project(direction="Z")
     assert np.array_equal(world_points(obj)[:, :2], before[:, :2])
@@ -78,6 +94,19 @@ def test_object_mode_moves_the_basis_and_the_keys_follow():
     ops.project()
     assert key_heights(obj) == [{0}, {0}, {2}]
     assert scenes.shown_points(obj)[:, 2] == pytest.approx(0)
+
+
+def test_a_large_selection_moves_the_active_key():
+    obj = scenes.grid(40)
+    obj.shape_key_add()
+    obj.shape_key_add().data.foreach_set("co", (local_points(obj) + np.array([0, 0, 1])).ravel())
+    obj.active_shape_key_index = 1
+    plane((0, 0, 3))
+    pick(obj, range(41**2), clicked=False)
+    ops.project(factor=0.5)
+    ops.select_by_plane(side="ON", distance=1)
+    assert len(scenes.selected(obj)) == 41**2
+    assert key_heights(obj) == [{0}, {2}]
 
 
 @pytest.mark.parametrize("side", ["BOTH", "ABOVE"])

@@ -125,3 +125,14 @@ def test_a_triangle_needs_three_vertices_out_of_line():
     pick(obj, range(3))
     with refused("collinear"):
         ops.select_in_triangle()
+
+
+def test_the_selection_is_read_afresh_while_a_modifier_elsewhere_uses_the_mesh():
+    user, obj = cube(), grid()
+    user.modifiers.new("Wrap", "SHRINKWRAP").target = obj
+    user.select_set(False)
+    pick(obj, range(5))
+    bpy.context.view_layer.update()
+    bpy.ops.mesh.select_all(action="INVERT")
+    plane()
+    assert scenes.report(within="SELECTION")["objects"][0]["vertices"] == 116

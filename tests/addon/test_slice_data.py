@@ -164,13 +164,14 @@ def test_shape_keys_with_their_settings_and_drivers(active, mode, said):
     assert "CD_SHAPEKEY" not in said()
 
 
-def test_custom_normals(mode):
+@pytest.mark.parametrize(("gap", "fill"), [(0, "NGONS"), (0.2, "TRIANGLES")])
+def test_custom_normals(gap, fill, mode):
     data = scenes.primitive("uv_sphere").data
     data.shade_smooth()
     data.normals_split_custom_set_from_vertices(
         [np.add(vertex.co, (0.3, 0, 0)) / np.linalg.norm(np.add(vertex.co, (0.3, 0, 0))) for vertex in data.vertices]
     )
-    for piece, outward in zip(cut(mode), (NORMAL, -NORMAL), strict=True):
+    for piece, outward in zip(cut(mode, gap=gap, fill=fill), (NORMAL, -NORMAL), strict=True):
         normals, on_cap = np.array([each.vector for each in piece.data.corner_normals]), cap_corners(piece.data)
         expected = places(piece.data, "CORNER") + np.array([0.3, 0, 0])
         expected[on_cap] = outward
