@@ -82,7 +82,7 @@ class Mesh:
 
     @cached_property
     def box(self) -> Floats:
-        return bounds(self.vertices)
+        return as_points(bounds(self.vertices), "vertices")
 
     @property
     def diagonal(self) -> float:

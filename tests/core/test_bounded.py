@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from judging import (
@@ -120,6 +122,17 @@ def test_a_ring_that_is_cut_once_stays_one_piece(gap):
     assert_solid(outcome.remainder)
     assert outcome.remainder.caps.sum() == 2
     assert volume(ring) - volume(outcome.remainder) == pytest.approx(2 * gap, abs=1e-4)
+
+
+@pytest.mark.parametrize("form", [lambda mesh: mesh, unwelded], ids=["plain", "unwelded"])
+@pytest.mark.parametrize("gap", [0, 0.2])
+@pytest.mark.parametrize("mode", ["SPLIT", "KEEP_ABOVE", "CUT_ONLY"])
+def test_the_same_bounded_cut_again_finds_nothing_to_do(mode, gap, form):
+    in_ring = Triangle((2, 0.3, 0), (2.1, 0.3, 0), (2, 0.3, 0.1))
+    for mesh, plane, within in ((table(), level(1.5), ROUND_FIRST_LEG), (torus(), in_ring.plane, in_ring)):
+        slicer = Slicer(with_edges(form(mesh)), plane, mode, gap=gap, within=within)
+        kept = slicer.run().remainder
+        assert replace(slicer, mesh=kept, old_caps=kept.caps).run().remainder is None
 
 
 @pytest.mark.parametrize("gap", [0, 2])

@@ -4,6 +4,7 @@ from solids import (
     SOLIDS,
     hills,
     level,
+    moved,
     planes_through,
     sheared,
     terrain,
@@ -12,7 +13,7 @@ from solids import (
     with_edges,
 )
 
-from planewright.core import Mesh, measure
+from planewright.core import GeometryError, Mesh, measure
 from planewright.core.preview import Preview
 
 MESHES = {
@@ -36,6 +37,11 @@ def test_a_preview_gives_the_figures_of_measure(name):
         assert (glance.section.area, glance.section.perimeter) == pytest.approx(
             (found.section_area, found.section_perimeter)
         )
+
+
+def test_a_vertex_that_is_not_a_number_is_named():
+    with pytest.raises(GeometryError, match="NaN"):
+        Preview(moved(torus(), (0, np.nan, 0)))
 
 
 @pytest.mark.parametrize("points", [[], [(0, 0, 0), (0, 0, 1)]])
