@@ -19,7 +19,13 @@ def z_order(mesh: Mesh) -> Ints:
 
 
 def boxes_reaching(low: Floats, high: Floats, walls: Floats) -> Mask:
-    """Which of `(n, 3)` boxes have a corner on or above each plane. Planes are rows of `(x, y, z, constant)`."""
+    """Which boxes, given as rows of x, y and z, reach above every plane. Each plane is `(x, y, z, constant)`."""
     normals = walls[:, :3]
-    highest = np.maximum(normals, 0) @ high.T + np.minimum(normals, 0) @ low.T + walls[:, 3:]
+    highest = times(np.maximum(normals, 0), high) + times(np.minimum(normals, 0), low) + walls[:, 3:]
     return np.asarray((highest >= 0).all(0))
+
+
+def times(factors: Floats, rows: Floats) -> Floats:
+    """`factors @ rows` for a few long rows, where waking the threads of BLAS takes longer than the arithmetic."""
+    product: Floats = np.einsum("ij,j...->i..." if factors.ndim == 2 else "j,j...->...", factors, rows)
+    return product

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .plane import Plane
-from .points import Floats, transform, unit
+from .points import Floats, transform
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +54,6 @@ class Camera:
         w = depth if self.is_perspective else 1.0
         wanted = np.r_[np.multiply(pixel, w), depth] - self.to_screen[:3, 3]
         return np.linalg.solve(self.to_screen[:3, :3], wanted)
-
-    def ray(self, pixel: ArrayLike) -> tuple[Floats, Floats]:
-        """The line of sight through a pixel: where it begins, and its unit direction."""
-        start, end = (self.point_at(pixel, depth) for depth in self.depth_range)
-        return start, unit(end - start)
 
     def towards_eye(self, point: Floats) -> Floats:
         local = -transform(self.view, point) if self.is_perspective else np.array([0.0, 0.0, 1.0])

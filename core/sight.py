@@ -5,46 +5,55 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .blocks import boxes_reaching, z_order
+from .blocks import boxes_reaching, times, z_order
 from .camera import Camera
-from .indices import mask_of
 from .mesh import Mesh
-from .points import Floats, Ints, Mask, cross, dot
+from .points import Floats, Ints, Mask
 from .tessellation import vertex_triangles
 
-_TRIANGLES_PER_BLOCK = 64
-# On a dense mesh a small search succeeds, and spares the large one.
-_SHARES_OF_REACH = (0.1, 0.3, 1.0)
-# How many of each mesh's vertices one search tries: those nearest the mouse, and those nearest the eye.
-_MOST_TRIED = 16
+_BLOCK = 64
+# How many blocks of a mesh's vertices are opened, and how many vertices are tried, by each of several criteria.
+_MOST_OPENED, _MOST_TRIED = 40, 10
 # In pixels. A surface hides a vertex only from farther in front than this.
 _CLEARANCE = 0.05
 
 
+class _Blocks:
+    """Rows of vertex numbers, in blocks of neighbours, each with its box."""
+
+    def __init__(self, points: Floats, rows: Ints, places: Ints) -> None:
+        order = np.argsort(places.take(rows[:, 0]))
+        order = np.r_[order, order[-1:].repeat(-len(order) % _BLOCK)]
+        self.vertices = rows.astype(np.int32).take(order, axis=0).reshape(-1, _BLOCK * rows.shape[1])
+        self._low, self._high = np.empty((2, 3, len(self.vertices)))
+        for axis, column in enumerate(points.T):
+            values = column.take(self.vertices)
+            self._low[axis], self._high[axis] = values.min(1), values.max(1)
+
+    def near(self, walls: Floats, to_screen: Floats) -> tuple[Ints, Floats, Floats]:
+        """The blocks that reach above these planes, and the rows of their least and greatest x, y and depth."""
+        blocks = np.flatnonzero(boxes_reaching(self._low, self._high, walls))
+        low, high = self._low.take(blocks, axis=1), self._high.take(blocks, axis=1)
+        middle = times(to_screen[:, :3] / 2, low + high) + to_screen[:, 3:]
+        spread = times(np.abs(to_screen[:, :3]) / 2, high - low)
+        least, most = middle - spread, middle + spread
+        w = np.maximum([least[3], most[3]], 1e-30)[:, None]
+        least[:2], most[:2] = (least[:2] / w).min(0), (most[:2] / w).max(0)
+        return blocks, least[:3], most[:3]
+
+
 class Scenery:
-    """A mesh prepared once, for any view and any placement. A loose vertex counts as a triangle with no area."""
+    """A mesh prepared once, for any view and any placement."""
 
     def __init__(self, mesh: Mesh, hidden_vertices: Mask | None = None, hidden_faces: Mask | None = None) -> None:
-        self.vertices, triangles = mesh.vertices, vertex_triangles(mesh)
+        triangles, places = vertex_triangles(mesh), z_order(mesh)
         if hidden_faces is not None:
             triangles = triangles[np.repeat(~hidden_faces, mesh.sizes - 2)]
-        is_loose = ~mask_of(triangles.ravel(), len(self.vertices))
-        loose = np.flatnonzero(is_loose if hidden_vertices is None else is_loose & ~hidden_vertices)
-        triangles = np.vstack([triangles, np.repeat(loose, 3).reshape(-1, 3)], dtype=np.int32)
-        order = np.argsort(z_order(mesh).take(triangles[:, 0]))
-        order = np.r_[order, order[-1:].repeat(-len(order) % _TRIANGLES_PER_BLOCK)]
-        self._blocks = triangles.take(order, axis=0).reshape(-1, 3 * _TRIANGLES_PER_BLOCK)
-        self._low, self._high = np.empty((2, len(self._blocks), 3))
-        for axis, column in enumerate(self.vertices.T):
-            values = column.take(self._blocks)
-            self._low[:, axis], self._high[:, axis] = values.min(1), values.max(1)
-
-    def corners_near(self, walls: Floats) -> Ints:
-        """The vertices, three by three, of the triangles that may reach above all these local planes."""
-        corners: Ints = self._blocks[boxes_reaching(self._low, self._high, walls)].ravel()
-        return corners
+        shown = np.arange(len(places)) if hidden_vertices is None else np.flatnonzero(~hidden_vertices)
+        self.points = mesh.vertices
+        self.vertices = _Blocks(mesh.vertices, shown[:, None], places)
+        self.triangles = _Blocks(mesh.vertices, triangles, places)
 
 
 class Standing(NamedTuple):
@@ -63,66 +72,79 @@ class Sight:
     """Of the nearest surface under the mouse, where there is no vertex."""
 
 
-def look(meshes: Sequence[Standing], camera: Camera, pixel: ArrayLike, reach: float) -> Sight:
-    """The vertex nearest to a pixel and within `reach` of it, among those that no opaque mesh hides."""
+def look(meshes: Sequence[Standing], camera: Camera, pixel: Floats, reach: float) -> Sight:
+    """The vertex nearest to a pixel and within `reach` of it, among those that no opaque mesh hides.
+
+    Where a crowd of hidden vertices is nearer, it may be a visible one that is not the very nearest.
+    """
     if not meshes:
         return Sight(None, None)
-    for share in _SHARES_OF_REACH:
-        patches = [_Patch(mesh, camera, pixel, share * reach) for mesh in meshes]
-        found = [patch.candidates() for patch in patches]
-        owners = np.repeat(np.arange(len(meshes)), [len(vertices) for vertices, _ in found])
-        vertices, (x, y, depths) = np.concatenate([each for each, _ in found]), np.hstack([each for _, each in found])
-        rays = np.array([np.r_[x, 0], np.r_[y, 0], np.ones(len(x) + 1)])
-        covers = np.min([patch.depths_along(rays) for patch in patches], axis=0)
-        clearance = _CLEARANCE * camera.pixel_size(camera.point_at(pixel, 1)) * (depths if camera.is_perspective else 1)
-        visible = np.flatnonzero(depths <= covers[:-1] + clearance)
-        if len(visible):
-            # Of vertices in line with the eye, the front one.
-            distances = np.hypot(x, y)[visible]
-            nearest = visible[distances <= distances.min() + 0.01]
-            best = nearest[depths[nearest].argmin()]
-            return Sight((int(owners[best]), int(vertices[best])), None)
-    return Sight(None, float(covers[-1]) if np.isfinite(covers[-1]) else None)
+    patches = [_Patch(mesh, camera, pixel, reach) for mesh in meshes]
+    found = [patch.candidates() for patch in patches]
+    owners = np.repeat(np.arange(len(meshes)), [len(vertices) for vertices, _ in found])
+    vertices, (x, y, depths) = np.concatenate([each for each, _ in found]), np.hstack([each for _, each in found])
+    rays = np.array([np.r_[x, 0], np.r_[y, 0]])
+    covers = np.min([patch.depths_at(rays) for patch in patches], axis=0)
+    clearance = _CLEARANCE * camera.pixel_size(camera.point_at(pixel, 1)) * (depths if camera.is_perspective else 1)
+    visible = np.flatnonzero(depths <= covers[:-1] + clearance)
+    if not len(visible):
+        return Sight(None, float(covers[-1]) if np.isfinite(covers[-1]) else None)
+    distances = np.hypot(x, y)[visible]
+    in_line = visible[distances <= distances.min() + 0.01]
+    best = in_line[depths[in_line].argmin()]
+    return Sight((int(owners[best]), int(vertices[best])), None)
 
 
 class _Patch:
-    """The triangles of one mesh that appear near a pixel, with that pixel as the origin."""
+    """What appears of one mesh near a pixel, with that pixel as the origin."""
 
-    def __init__(self, mesh: Standing, camera: Camera, pixel: ArrayLike, reach: float) -> None:
-        self._reach, self._opaque, self._depth_range = reach, mesh.opaque, camera.depth_range
-        vertices = mesh.scenery.corners_near(camera.walls(pixel, reach) @ mesh.matrix)
-        to_screen = camera.to_screen @ mesh.matrix
-        to_screen[:2] -= np.outer(pixel, to_screen[3])
-        rows = to_screen[:, :3] @ mesh.scenery.vertices.take(vertices, axis=0).T + to_screen[:, 3:]
-        x, y, _, w = rows
-        outside = np.array([x > reach * w, x < -reach * w, y > reach * w, y < -reach * w])
-        kept = np.flatnonzero(np.repeat(~(outside[:, ::3] & outside[:, 1::3] & outside[:, 2::3]).any(0), 3))
-        self._vertices, self._rows = vertices.take(kept), rows.take(kept, axis=1)
+    def __init__(self, mesh: Standing, camera: Camera, pixel: Floats, reach: float) -> None:
+        self._scenery, self._opaque, self._reach = mesh.scenery, mesh.opaque, reach
+        self._walls, self._depth_range = camera.walls(pixel, reach) @ mesh.matrix, camera.depth_range
+        self._to_screen = camera.to_screen @ mesh.matrix
+        self._to_screen[:2] -= np.outer(pixel, self._to_screen[3])
 
     def candidates(self) -> tuple[Ints, Floats]:
-        """Some vertices within reach, and their rows of x, y and depth."""
-        (x, y, depths, w), (near, far) = self._rows, self._depth_range
-        within = np.flatnonzero((np.hypot(x, y) <= self._reach * w) & (depths >= near) & (depths <= far))
-        vertices, first = np.unique(self._vertices[within], return_index=True)
-        x, y, depths, w = self._rows[:, within[first]]
-        tried = np.union1d(np.argsort(np.hypot(x, y) / w)[:_MOST_TRIED], np.argsort(depths)[:_MOST_TRIED])
-        return vertices[tried], np.array([x / w, y / w, depths])[:, tried]
+        """The likeliest vertices within reach, and their rows of x, y and depth."""
+        blocks, least, most = self._scenery.vertices.near(self._walls, self._to_screen)
+        gaps = np.hypot(*np.maximum(np.maximum(least[:2], -most[:2]), 0))
+        vertices = np.unique(self._scenery.vertices.vertices[blocks[_likeliest(gaps, most[2], _MOST_OPENED)]])
+        x, y, depths, w = self._projected(vertices)
+        within = (np.hypot(x, y) <= self._reach * w) & self._is_shown(depths)
+        rows = np.array([x[within] / w[within], y[within] / w[within], depths[within]])
+        tried = _likeliest(np.hypot(*rows[:2]), rows[2], _MOST_TRIED)
+        return vertices[within][tried], rows[:, tried]
 
-    def depths_along(self, rays: Floats) -> Floats:
-        """For each column `(x, y, 1)`, the depth of the nearest triangle there, or infinity."""
-        nearest = np.full(rays.shape[1], np.inf)
+    def depths_at(self, pixels: Floats) -> Floats:
+        """For each column `(x, y)`, the depth of the nearest triangle there, or infinity."""
+        nearest = np.full(pixels.shape[1], np.inf)
         if not self._opaque:
             return nearest
+        blocks, (left, bottom, _), (right, top, _) = self._scenery.triangles.near(self._walls, self._to_screen)
+        x, y = pixels[:, :, None]
+        ray, block = np.nonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
         # Homogeneous coordinates serve for triangles that reach behind the eye, too.
-        a, b, c = self._rows[[0, 1, 3]].T.reshape(-1, 3, 3).transpose(1, 0, 2)
-        edges = np.array([cross(b, c), cross(c, a), cross(a, b)])
-        turn = dot(a, edges[0])
-        has_area = np.abs(turn) > 1e-6 * np.abs(a[:, 2] * b[:, 2] * c[:, 2])
-        weights = (edges[:, has_area] / turn[has_area, None]) @ rays
+        corners = self._scenery.triangles.vertices[blocks[block]].reshape(-1, 3).T
+        (x, y, depths, w), ray = self._projected(corners.ravel()).reshape(4, 3, -1), ray.repeat(_BLOCK)
+        x, y = x - pixels[0, ray] * w, y - pixels[1, ray] * w
+        weights = x[[1, 2, 0]] * y[[2, 0, 1]] - y[[1, 2, 0]] * x[[2, 0, 1]]
         total = weights.sum(0)
-        triangle, ray = np.nonzero((weights.min(0) >= -1e-9 * total) & (total > 0))
-        corner_depths = self._rows[2].reshape(-1, 3)[has_area]
-        depths = dot(weights[:, triangle, ray].T, corner_depths[triangle]) / total[triangle, ray]
-        shown = (depths >= self._depth_range[0]) & (depths <= self._depth_range[1])
-        np.minimum.at(nearest, ray[shown], depths[shown])
+        has_area = np.abs(total) > 1e-7 * w[0] ** 2
+        hit = np.flatnonzero(has_area & ((weights * total).min(0) >= -1e-9 * total**2))
+        found = (weights[:, hit] * depths[:, hit]).sum(0) / total[hit]
+        np.minimum.at(nearest, ray[hit], np.where(self._is_shown(found), found, np.inf))
         return nearest
+
+    def _projected(self, vertices: Ints) -> Floats:
+        points = self._scenery.points.take(vertices, axis=0).T.astype(np.float64, order="C")
+        return times(self._to_screen[:, :3], points) + self._to_screen[:, 3:]
+
+    def _is_shown(self, depths: Floats) -> Mask:
+        return (depths >= self._depth_range[0]) & (depths <= self._depth_range[1])
+
+
+def _likeliest(distances: Floats, depths: Floats, count: int) -> Ints:
+    """Those nearest to the mouse, the front ones of those fairly near, and the front ones of all."""
+    order = np.argsort(distances)
+    near = order[: 20 * count]
+    return np.unique(np.r_[order[:count], near[np.argsort(depths[near])[:count]], np.argsort(depths)[:count]])

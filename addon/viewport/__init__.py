@@ -7,13 +7,12 @@ import bpy
 
 from . import callbacks, gizmos, move_operator, pick_operators, state, tool
 
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (*pick_operators.CLASSES, move_operator.PLANEWRIGHT_OT_plane_move, gizmos.PLANEWRIGHT_GGT_plane)
-)
+_CLASSES = (*pick_operators.CLASSES, move_operator.PLANEWRIGHT_OT_plane_move, gizmos.PLANEWRIGHT_GGT_plane)
 
 
 def register() -> None:
-    _register_classes()
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
     tool.register()
     callbacks.register()
 
@@ -21,5 +20,6 @@ def register() -> None:
 def unregister() -> None:
     callbacks.unregister()
     tool.unregister()
-    _unregister_classes()
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)
     state.clear()

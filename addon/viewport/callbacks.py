@@ -7,6 +7,7 @@ import bpy
 from ..lookup import active_plane
 from ..settings import settings_of
 from . import state, tool
+from .context import ViewContext
 
 if TYPE_CHECKING:
     from .picker import Picker
@@ -14,31 +15,30 @@ if TYPE_CHECKING:
 _handles: list[object] = []
 
 
-def visible_plane(context: bpy.types.Context) -> bpy.types.Object | None:
+def visible_plane(context: ViewContext) -> bpy.types.Object | None:
     """The active plane, if this viewport shows it."""
     plane, space = active_plane(context.scene), context.space_data
-    if plane and context.mode in ("OBJECT", "EDIT_MESH") and plane.visible_get(viewport=space):  # type: ignore[arg-type]
+    if plane and context.mode in ("OBJECT", "EDIT_MESH") and plane.visible_get(viewport=space):
         return plane
     return None
 
 
-def shown_picker(context: bpy.types.Context) -> "Picker | None":
+def shown_picker(context: ViewContext) -> "Picker | None":
     """The picker stays behind when the user takes another tool."""
     picker = state.picker_of(context)
     return picker if picker and (picker.is_running or tool.is_active(context)) and not state.drag_of(context) else None
 
 
-def _has_overlay(context: bpy.types.Context) -> bool:
-    space: Any = context.space_data
+def _has_overlay(context: ViewContext) -> bool:
     settings = settings_of(context.scene)
     return bool(
-        space.overlay.show_overlays
+        context.space_data.overlay.show_overlays
         and (settings.map_limit or ((settings.show_plane or settings.show_section) and visible_plane(context)))
     )
 
 
 def _draw(on_screen: bool) -> None:
-    context = bpy.context
+    context: Any = bpy.context
     has_overlay = _has_overlay(context)
     # Like Blender's own tools, ours show what they are doing even with the overlays off.
     if has_overlay or shown_picker(context) or state.drag_of(context):

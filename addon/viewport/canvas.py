@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import blf
-import gpu
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,6 +11,13 @@ from ...core.camera import Camera
 from ...core.points import Floats, transform
 from ..transforms import as_matrix
 from .theme import Colour, colour, font_size, ui_scale
+
+if TYPE_CHECKING:  # The stubs of these two say that every function returns None.
+    blf: Any
+    gpu: Any
+else:
+    import blf
+    import gpu
 
 _FONT = 0
 # What lies on a surface is drawn this many pixels' worth nearer, so that it does not flicker with it.
@@ -74,7 +79,7 @@ class Space(Screen):
     def passes(self, behind: float) -> Iterator[float]:
         """Gives the opacity for what is hidden by the scene and then for what is in view, each with its depth test."""
         for test, opacity in (("GREATER", behind), ("LESS_EQUAL", 1.0)):
-            gpu.state.depth_test_set(test)  # type: ignore[arg-type]
+            gpu.state.depth_test_set(test)
             yield opacity
         gpu.state.depth_test_set("NONE")
 
@@ -82,8 +87,9 @@ class Space(Screen):
         world = np.asarray(points, np.float64)
         placed = transform(self.camera.view, world)
         if self.camera.is_perspective:
-            return placed * (1 - lift * 2 / (self.camera.projection[0, 0] * self.camera.size[0]))
-        placed[:, 2] += lift * self.camera.pixel_size(world)
+            placed *= 1 - lift * 2 / (self.camera.projection[0, 0] * self.camera.size[0])
+        else:
+            placed[:, 2] += lift * self.camera.pixel_size(world)
         return placed
 
     def _placed_dots(self, centres: Floats, radius: float) -> tuple[Floats, Floats]:
@@ -137,13 +143,13 @@ def plate(screen: Screen, left: float, bottom: float, right: float, top: float) 
     screen.polygon(np.column_stack([x.ravel(), y.ravel()]), colour("panel", 0.85))
 
 
-def label(screen: Screen, text: str, pixel: Floats, way: Floats, tint: Colour) -> None:
+def label(screen: Screen, text: str, pixel: Floats, way: Floats) -> None:
     """Text on a plate, a little way from a pixel in this direction."""
     size = font_size()
     half = np.array([(text_width(text) + size) / 2, 0.85 * size])
     middle = pixel + way / np.abs(way).max() * (half + 0.6 * size)
     plate(screen, *(middle - half), *(middle + half))
-    write(text, middle[0] - half[0] + size / 2, middle[1], tint)
+    write(text, middle[0] - half[0] + size / 2, middle[1], colour("text"))
 
 
 def _fan(count: int) -> Any:

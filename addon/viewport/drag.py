@@ -16,6 +16,7 @@ from ..lookup import find_plane
 from ..refusal import RefusalError
 from ..transforms import move_rigidly
 from ..units import as_typed, scene_unit
+from .context import ViewContext
 from .gizmos import RING_RADIUS, can_move
 from .pointing import point_at
 from .region import camera_of, mouse_in
@@ -41,7 +42,7 @@ def move(job: Job, options: Any) -> None:
 class Drag:
     """A plane that follows the mouse until it is taken back. It holds no Blender data."""
 
-    def __init__(self, context: bpy.types.Context, event: bpy.types.Event, name: str, axis: str) -> None:
+    def __init__(self, context: ViewContext, event: bpy.types.Event, name: str, axis: str) -> None:
         obj = _movable(context.scene, name)
         self._name, self._start = obj.name, planes.read(obj)
         self._pose = {name: _value_of(getattr(obj, name)) for name in _POSE}
@@ -58,14 +59,14 @@ class Drag:
         return self.frame[:3, _COLUMNS[self.axis]]
 
     def plane_object(self) -> bpy.types.Object | None:
-        return bpy.data.objects.get((self._name, None))  # type: ignore[arg-type]
+        return bpy.data.objects.get((self._name, None))
 
     def text(self, scene: bpy.types.Scene) -> str:
         if self.axis == "NORMAL":
             return f"Slide {scene_unit(scene).text(self.amount, 1, 100 * abs(self.amount))}"
         return f"Tilt {round(degrees(self.amount), 2) + 0.0:g}°"
 
-    def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
+    def follow(self, context: ViewContext, event: bpy.types.Event) -> None:
         camera, origin, before = camera_of(context), self.frame[:3, 3], self.mouse
         self.mouse = mouse_in(context, event)
         if self.axis == "NORMAL":
@@ -86,7 +87,7 @@ class Drag:
             for name, value in self._pose.items():
                 setattr(obj, name, value)
 
-    def _snap(self, context: bpy.types.Context, camera: Camera, is_fine: bool) -> None:
+    def _snap(self, context: ViewContext, camera: Camera, is_fine: bool) -> None:
         tools = context.scene.tool_settings
         if self.axis != "NORMAL":
             step = tools.snap_angle_increment_3d_precision if is_fine else tools.snap_angle_increment_3d

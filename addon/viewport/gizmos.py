@@ -9,6 +9,7 @@ from ..refusal import RefusalError
 from ..settings import settings_of
 from . import state
 from .callbacks import visible_plane
+from .context import ViewContext
 from .theme import colour
 
 # In units of the user's gizmo size.
@@ -26,10 +27,9 @@ def can_move(plane: bpy.types.Object) -> bool:
     return plane.type == "EMPTY" and plane.is_editable and not any(each.enabled for each in plane.constraints)
 
 
-def has_handles(context: bpy.types.Context) -> bool:
-    space: Any = context.space_data
+def has_handles(context: ViewContext) -> bool:
     plane, picker = settings_of(context.scene).show_gizmos and visible_plane(context), state.picker_of(context)
-    return bool(plane and space.show_gizmo and can_move(plane) and not (picker and picker.is_running))
+    return bool(plane and context.space_data.show_gizmo and can_move(plane) and not (picker and picker.is_running))
 
 
 class PLANEWRIGHT_GGT_plane(bpy.types.GizmoGroup):
@@ -39,7 +39,7 @@ class PLANEWRIGHT_GGT_plane(bpy.types.GizmoGroup):
     bl_options = {"3D", "PERSISTENT"}
 
     @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
+    def poll(cls, context: Any) -> bool:
         if not (is_shown := has_handles(context)):
             state.on_handle.clear()
         return is_shown
@@ -55,7 +55,7 @@ class PLANEWRIGHT_GGT_plane(bpy.types.GizmoGroup):
             else:
                 handle.scale_basis, handle.line_width, handle.draw_options = RING_RADIUS, 3, {"CLIP"}
 
-    def draw_prepare(self, context: bpy.types.Context) -> None:
+    def draw_prepare(self, context: Any) -> None:
         from ...core import GeometryError
         from ..planes import read
         from ..transforms import as_matrix

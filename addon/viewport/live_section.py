@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core import GeometryError, Plane
-from ...core.outline import Outline
+from ...core.glance import Glance
 from ...core.points import Floats, transform
 from .. import changes, memory
 from ..lookup import targets
@@ -17,6 +17,7 @@ from ..settings import settings_of
 from ..transforms import world_matrix
 from ..words import listed
 from . import shapes, state
+from .context import ViewContext, windows
 
 # How much one redraw may prepare, and what an object costs apart from its faces.
 _FACES_PER_REDRAW, _FACES_PER_OBJECT = 20_000, 2_000
@@ -30,14 +31,14 @@ _waiting: dict[int, int] = memory.cache()
 
 @dataclass
 class LiveSection:
-    outlines: list[Outline] = field(default_factory=list)
+    glances: list[Glance] = field(default_factory=list)
     extent: list[Floats] = field(default_factory=list)
     """For each mesh, world points that span it."""
     is_complete: bool = True
     notes: list[str] = field(default_factory=list)
 
 
-def meshes_for(context: bpy.types.Context, plane: bpy.types.Object) -> list[bpy.types.Object]:
+def meshes_for(context: ViewContext, plane: bpy.types.Object) -> list[bpy.types.Object]:
     """The targets. With none, as when the plane itself is selected: its parent, or else the last targets."""
     if found := targets(context):
         _last_meshes[plane.session_uid] = {obj.session_uid for obj in found}
@@ -45,10 +46,10 @@ def meshes_for(context: bpy.types.Context, plane: bpy.types.Object) -> list[bpy.
         found = [plane.parent]
     elif last := _last_meshes.get(plane.session_uid):
         found = [obj for obj in context.view_layer.objects if obj and obj.session_uid in last and obj.type == "MESH"]
-    return [obj for obj in found if obj.visible_get(viewport=context.space_data)]  # type: ignore[arg-type]
+    return [obj for obj in found if obj.visible_get(viewport=context.space_data)]
 
 
-def section_of(context: bpy.types.Context, meshes: list[bpy.types.Object], plane: Plane) -> LiveSection:
+def section_of(context: ViewContext, meshes: list[bpy.types.Object], plane: Plane) -> LiveSection:
     """Safe to call while drawing. A mesh that is not prepared is left out, and the section is then incomplete.
 
     With the section switched off, this finds only the extent.
@@ -68,8 +69,8 @@ def section_of(context: bpy.types.Context, meshes: list[bpy.types.Object], plane
             extent = transform(matrix, shape.outermost) if shape and not differing else shapes.world_corners(obj)
             section.extent += [extent] if len(extent) and np.isfinite(extent).all() else []
             left_out += differing
-            if is_on and shape and (outline := shape.outline(matrix, plane)):
-                section.outlines.append(outline)
+            if is_on and shape and (glance := shape.glance(matrix, plane)):
+                section.glances.append(glance)
         except (RefusalError, GeometryError) as refusal:
             section.notes[:] = [str(refusal).partition(";")[0]]
     if left_out:
@@ -79,13 +80,13 @@ def section_of(context: bpy.types.Context, meshes: list[bpy.types.Object], plane
 
 def catch_up() -> float | None:
     """A timer: prepares the waiting meshes that have not changed since it last ran."""
-    windows = bpy.context.window_manager.windows
-    is_transforming = any(each.bl_idname.startswith("TRANSFORM_OT") for w in windows for each in w.modal_operators)
+    running = [each.bl_idname for window in windows() for each in window.modal_operators]
+    is_reshaping = any(name.startswith(("TRANSFORM_OT", "MESH_OT")) for name in running)
     waiting = _waiting.copy()
     _waiting.clear()
-    for scene, view_layer in {(window.scene, window.view_layer) for window in windows}:
+    for scene, view_layer in {(window.scene, window.view_layer) for window in windows()}:
         for obj in [obj for obj in view_layer.objects if obj and obj.session_uid in waiting and obj.type == "MESH"]:
-            if changes.revision(obj) != waiting[obj.session_uid] or (is_transforming and obj.mode == "EDIT"):
+            if changes.revision(obj) != waiting[obj.session_uid] or (is_reshaping and obj.mode == "EDIT"):
                 _waiting[obj.session_uid] = changes.revision(obj)
                 continue
             with suppress(RefusalError):  # The next redraw says why.

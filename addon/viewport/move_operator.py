@@ -20,7 +20,7 @@ class PLANEWRIGHT_OT_plane_move(Action):
 
     bl_idname = "planewright.plane_move"
     bl_label = "Move Plane"
-    bl_options: set[Any] = {"REGISTER", "UNDO", "BLOCKING"}
+    bl_options = {"REGISTER", "UNDO", "BLOCKING"}
     needs_mesh = False
 
     axis: EnumProperty(
@@ -33,7 +33,9 @@ class PLANEWRIGHT_OT_plane_move(Action):
         ),
     )
     distance: distance_property("Distance", "How far to slide, positive towards above", options=FRESH)
-    angle: FloatProperty(name="Angle", description="How far to tilt", subtype="ANGLE", step=100, options=FRESH)
+    angle: FloatProperty(
+        name="Angle", description="How far to tilt", subtype="ANGLE", step=100, precision=2, options=FRESH
+    )
     plane: plane_property()
 
     @classmethod
@@ -48,7 +50,7 @@ class PLANEWRIGHT_OT_plane_move(Action):
 
         move(job, self)
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+    def invoke(self, context: Any, event: bpy.types.Event) -> set[Any]:
         from ...core import GeometryError
         from .drag import Drag
 
@@ -63,7 +65,7 @@ class PLANEWRIGHT_OT_plane_move(Action):
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+    def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
         drag = state.drag_of(context)
         if (
             drag is None
@@ -82,7 +84,7 @@ class PLANEWRIGHT_OT_plane_move(Action):
             state.redraw()
         return {"RUNNING_MODAL"}
 
-    def cancel(self, context: bpy.types.Context) -> None:
+    def cancel(self, context: Any) -> None:
         while state.drags:
             state.drags.popitem()[1].take_back()
         state.show_keys(context, ())

@@ -17,6 +17,7 @@ from ..units import scene_unit
 from . import readout, state
 from .callbacks import shown_picker, visible_plane
 from .canvas import Screen, Space, in_space, label, on_screen, text_width
+from .context import ViewContext
 from .drag import Drag
 from .gizmos import ARROW_LENGTH, RING_RADIUS, has_handles
 from .live_section import meshes_for, section_of
@@ -24,8 +25,11 @@ from .picker import Picker
 from .region import uncovered
 from .theme import Colour, colour, font_size, gizmo_radius
 
+# In units of the font's size: the legend, and over it Blender's navigation gizmos.
+_ROOM_FOR_LEGEND = 42
 
-def draw_in_space(context: bpy.types.Context, camera: Camera, has_overlay: bool = True) -> None:
+
+def draw_in_space(context: ViewContext, camera: Camera, has_overlay: bool = True) -> None:
     picker, drag = shown_picker(context), state.drag_of(context)
     with in_space(camera) as space:
         # The triangle that is being picked stands out better without the plane that it will replace.
@@ -38,31 +42,33 @@ def draw_in_space(context: bpy.types.Context, camera: Camera, has_overlay: bool 
             _draw_guide(space, drag)
 
 
-def draw_on_screen(context: bpy.types.Context, camera: Camera, has_overlay: bool = True) -> None:
+def draw_on_screen(context: ViewContext, camera: Camera, has_overlay: bool = True) -> None:
     picker, drag = shown_picker(context), state.drag_of(context)
-    _, bottom, right, _ = uncovered(context)
+    _, bottom, right, top = uncovered(context)
     with on_screen() as screen:
         if has_overlay:
             corner, unit = (right - font_size(), bottom + font_size()), scene_unit(context.scene)
             if not (picker and picker.taken) and (rows := _label_plane(context, screen, camera)):
-                corner = corner[0], readout.draw_rows(screen, rows, *corner) + font_size() / 2
+                left, above = readout.draw_rows(screen, rows, *corner)
+                can_stack = top - above > _ROOM_FOR_LEGEND * font_size()
+                corner = (corner[0], above + font_size() / 2) if can_stack else (left - font_size() / 2, corner[1])
             if scale := deviation.shown_scale(context.scene):
                 is_current = deviation.is_current(context) and scale.tolerance == settings_of(context.scene).tolerance
                 readout.draw_legend(screen, scale, unit, is_current, *corner)
         if picker and picker.refusal and (corners := picker.corners(context)) is not None:
-            _remark(screen, picker.refusal, camera.pixel(corners[-1]), right, "refused")
+            _remark(screen, picker.refusal, camera.pixel(corners[-1]), right)
         if drag:
-            _remark(screen, drag.text(context.scene), drag.mouse, right, "text")
+            _remark(screen, drag.text(context.scene), drag.mouse, right)
 
 
-def _remark(screen: Screen, text: str, pixel: Floats | None, right: float, role: str) -> None:
+def _remark(screen: Screen, text: str, pixel: Floats | None, right: float) -> None:
     """Up and to the right of the mouse, or to the left where there is no room."""
     if pixel is not None:
         has_room = pixel[0] + text_width(text) + 3 * font_size() < right
-        label(screen, text, pixel, np.array([1.0 if has_room else -1.0, 1.0]), colour(role))
+        label(screen, text, pixel, np.array([1.0 if has_room else -1.0, 1.0]))
 
 
-def _label_plane(context: bpy.types.Context, screen: Screen, camera: Camera) -> list[readout.Row]:
+def _label_plane(context: ViewContext, screen: Screen, camera: Camera) -> list[readout.Row]:
     """Names the side that the normal points to, and returns what there is to say about the plane."""
     plane, settings = visible_plane(context), settings_of(context.scene)
     if plane is None or not (settings.show_plane or settings.show_section):
@@ -87,10 +93,10 @@ def _name_above(screen: Screen, camera: Camera, frame: Floats) -> None:
     if foot is not None and tip is not None:
         length = float(np.linalg.norm(tip - foot))
         way = (tip - foot) / length if length > 1 else np.array([0.0, 1.0])
-        label(screen, "Above", foot + way * max(length, RING_RADIUS * gizmo_radius()), way, colour("text"))
+        label(screen, "Above", foot + way * max(length, RING_RADIUS * gizmo_radius()), way)
 
 
-def _draw_plane(context: bpy.types.Context, space: Space, plane: bpy.types.Object, is_hovered: bool) -> None:
+def _draw_plane(context: ViewContext, space: Space, plane: bpy.types.Object, is_hovered: bool) -> None:
     settings, placed = settings_of(context.scene), planes.read(plane)
     if not (settings.show_plane or settings.show_section):
         return
@@ -102,8 +108,8 @@ def _draw_plane(context: bpy.types.Context, space: Space, plane: bpy.types.Objec
         _draw_sheet(space, frame, np.vstack(extent), fill)
         if placed.corners is not None:
             _draw_triangle(space, placed.corners, "picked" if is_hovered else "triangle", 0.25 if is_hovered else fill)
-    if section.outlines:
-        ends = np.vstack([outline.segments for outline in section.outlines])
+    if section.glances:
+        ends = np.vstack([glance.segments for glance in section.glances])
         for opacity in space.passes(behind=0.4):
             space.lines(ends, colour("section", opacity), 2.5 if opacity == 1 else 1.5)
     if settings.show_plane and not has_handles(context):

@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatVecto
 
 from ..operators.base import FRESH, Action
 from . import state
+from .context import ViewContext
 
 if TYPE_CHECKING:
     from ..job import Job
@@ -17,13 +18,13 @@ _NAVIGATION = tuple(f"view3d.{name}" for name in ("rotate", "move", "zoom", "dol
 _MOVES = ("MOUSEMOVE", "INBETWEEN_MOUSEMOVE")
 
 
-def _picker(context: bpy.types.Context) -> "Picker":
+def _picker(context: ViewContext) -> "Picker":
     from .picker import Picker
 
     return state.pickers.setdefault(context.scene.session_uid, Picker())
 
 
-def _follow(context: bpy.types.Context, event: bpy.types.Event) -> "Picker":
+def _follow(context: ViewContext, event: bpy.types.Event) -> "Picker":
     from .region import camera_of, is_uncovered, mouse_in
 
     picker, pixel = _picker(context), mouse_in(context, event)
@@ -43,10 +44,10 @@ class PLANEWRIGHT_OT_pick_hover(bpy.types.Operator):
     bl_options = {"INTERNAL"}
 
     @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
+    def poll(cls, context: Any) -> bool:
         return context.region_data is not None and not state.is_busy(context)
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+    def invoke(self, context: Any, event: bpy.types.Event) -> set[Any]:
         _follow(context, event)
         return {"PASS_THROUGH"}
 
@@ -87,7 +88,7 @@ class PLANEWRIGHT_OT_pick(Action):
 
         finish(job, self)
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+    def invoke(self, context: Any, event: bpy.types.Event) -> set[Any]:
         if context.region_data is None:
             self.report({"ERROR"}, "There is no view to pick in; run this from a 3D Viewport")
             return {"CANCELLED"}
@@ -95,6 +96,7 @@ class PLANEWRIGHT_OT_pick(Action):
             return {"CANCELLED"}
         # The tool's first click is a pick. From a menu, picking begins with the next one.
         self._from_tool = (event.type, event.value) == ("LEFTMOUSE", "PRESS")
+        self._gave_click_away = False
         picker = _follow(context, event)
         if self._from_tool and picker.hovered is None:
             return {"CANCELLED"}
@@ -105,7 +107,7 @@ class PLANEWRIGHT_OT_pick(Action):
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[Any]:
+    def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
         picker = state.picker_of(context)
         is_press = event.value == "PRESS"
         if picker is None or context.region_data is None:
@@ -114,6 +116,8 @@ class PLANEWRIGHT_OT_pick(Action):
             _follow(context, event)
         if event.type in _MOVES or event.type.startswith("TIMER") or _navigates(context, event):
             return {"PASS_THROUGH"}
+        if event.type == "LEFTMOUSE" and not is_press:
+            return {"PASS_THROUGH"} if self._gave_click_away else {"RUNNING_MODAL"}
         if is_press and event.type in ("ESC", "RIGHTMOUSE"):
             return self._end(context, {"CANCELLED"})
         if is_press and event.type == "BACK_SPACE":
@@ -122,17 +126,18 @@ class PLANEWRIGHT_OT_pick(Action):
                 return self._end(context, {"CANCELLED"})
             _follow(context, event).refresh(context)
         elif is_press and event.type == "LEFTMOUSE":
-            if _follow(context, event).hovered is None:
-                return {"PASS_THROUGH"} if self._may_be_on_gizmo(context, event) else {"RUNNING_MODAL"}
+            self._gave_click_away = not _follow(context, event).hovered and self._may_be_on_gizmo(context, event)
+            if self._gave_click_away:
+                return {"PASS_THROUGH"}
             if self._take(context, picker):
                 return self._end(context, self.execute(context))
         self._show_keys(context, picker)
         return {"RUNNING_MODAL"}
 
-    def cancel(self, context: bpy.types.Context) -> None:
+    def cancel(self, context: Any) -> None:
         self._end(context, set())
 
-    def _take(self, context: bpy.types.Context, picker: "Picker") -> bool:
+    def _take(self, context: ViewContext, picker: "Picker") -> bool:
         """Take the hovered vertex unless it is refused. Returns whether there are three."""
         from .region import camera_of
 
@@ -149,13 +154,13 @@ class PLANEWRIGHT_OT_pick(Action):
             corner.name, corner.position = vertex.name, vertex.local.tolist()
         return True
 
-    def _may_be_on_gizmo(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
+    def _may_be_on_gizmo(self, context: ViewContext, event: bpy.types.Event) -> bool:
         """Whether a click on nothing can go on to the navigation gizmos. Another tool would act on it."""
         from .region import is_uncovered, mouse_in
 
         return self._from_tool and is_uncovered(context, mouse_in(context, event))
 
-    def _show_keys(self, context: bpy.types.Context, picker: "Picker") -> None:
+    def _show_keys(self, context: ViewContext, picker: "Picker") -> None:
         keys = (
             ("MOUSE_LMB", f"Pick {('First', 'Second', 'Third')[len(picker.taken)]} Vertex"),
             ("EVENT_BACKSPACE" if bpy.app.version >= (4, 3) else "BACK", "Take Back"),
@@ -166,16 +171,17 @@ class PLANEWRIGHT_OT_pick(Action):
         state.show_keys(context, keys)
         state.redraw()
 
-    def _end(self, context: bpy.types.Context, result: set[Any]) -> set[Any]:
+    def _end(self, context: ViewContext, result: set[Any]) -> set[Any]:
         state.pickers.clear()
         state.show_keys(context, ())
         state.redraw()
         return result
 
 
-def _navigates(context: bpy.types.Context, event: bpy.types.Event) -> bool:
+def _navigates(context: ViewContext, event: bpy.types.Event) -> bool:
     """Whether the user's keymap moves the view with this event."""
-    keymap = context.window_manager.keyconfigs.user.keymaps.get("3D View")
+    configurations: Any = context.window_manager.keyconfigs
+    keymap = configurations.user.keymaps.get("3D View")
     item = keymap and keymap.keymap_items.match_event(event)
     return event.type == "MIDDLEMOUSE" or bool(item and item.idname.startswith(_NAVIGATION))
 

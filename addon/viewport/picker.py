@@ -19,6 +19,7 @@ from ..meshes.picks import Selected, as_picks
 from ..refusal import RefusalError
 from ..transforms import world_matrix
 from .callbacks import visible_plane
+from .context import ViewContext
 from .pointing import Vertex, point_at, shape_in_view
 
 # Of a denser mesh a sample is tested and lit, which looks the same.
@@ -42,14 +43,14 @@ class Picker:
         self._lit: Floats = _NO_POINTS
         self._lit_corners: Floats | None = None
 
-    def corners(self, context: bpy.types.Context) -> Floats | None:
+    def corners(self, context: ViewContext) -> Floats | None:
         """The world points taken, and then the one at the mouse. None if a mesh has changed under them."""
         points = [vertex.world(context) for vertex in (*self.taken, self.hovered) if vertex]
         if any(point is None for point in points):
             return None
         return np.reshape([point for point in (*points, self.loose_end) if point is not None], (-1, 3))
 
-    def follow(self, context: bpy.types.Context, camera: Camera, pixel: Floats | None) -> bool:
+    def follow(self, context: ViewContext, camera: Camera, pixel: Floats | None) -> bool:
         """Follow the mouse, which with None is off the viewport. Returns whether anything looks different."""
         before, was_over = self.hovered, self.is_over_triangle
         self._drop_changed(context)
@@ -64,7 +65,7 @@ class Picker:
             self.refresh(context)
         return not is_same or was_over != self.is_over_triangle
 
-    def refresh(self, context: bpy.types.Context) -> None:
+    def refresh(self, context: ViewContext) -> None:
         self.refusal, self._lit = self._why_refused(context), _NO_POINTS
         corners = self.corners(context)
         if corners is not None and len(corners) == 3 and not self.refusal:
@@ -75,7 +76,7 @@ class Picker:
         """The world vertices inside the triangle; none if its objects have moved since the mouse did."""
         return self._lit if self._lit_corners is not None and np.array_equal(corners, self._lit_corners) else _NO_POINTS
 
-    def _drop_changed(self, context: bpy.types.Context) -> None:
+    def _drop_changed(self, context: ViewContext) -> None:
         for vertex in self.taken:
             obj = context.scene.objects.get(vertex.name)
             if obj and obj.type == "MESH":
@@ -84,7 +85,7 @@ class Picker:
         if any(vertex.world(context) is None for vertex in self.taken):
             self.taken, self.hovered = [], None
 
-    def _why_refused(self, context: bpy.types.Context) -> str:
+    def _why_refused(self, context: ViewContext) -> str:
         corners = self.corners(context)
         if self.hovered is None or corners is None:
             return ""
@@ -98,9 +99,9 @@ class Picker:
                 return "In line with the first two"
         return ""
 
-    def _inside(self, context: bpy.types.Context, triangle: Triangle) -> Floats:
+    def _inside(self, context: ViewContext, triangle: Triangle) -> Floats:
         names = [vertex.name for vertex in (*self.taken, self.hovered) if vertex]
-        found = [_NO_POINTS]
+        found: list[Floats] = [_NO_POINTS]
         for obj in _meshes_to_select(context, names):
             shape, matrix = shape_in_view(context, obj), world_matrix(obj)
             step = len(shape.mesh.vertices) // _MOST_TESTED + 1
@@ -132,7 +133,7 @@ def finish(job: Job, options: Any) -> None:
 
 
 def _selection(scene: bpy.types.Scene, clicks: Sequence[tuple[str, Floats]]) -> list[Selected]:
-    selection = []
+    selection: list[Selected] = []
     for name in dict(clicks):
         obj = scene.objects.get(name)
         if obj is None or obj.type != "MESH":
@@ -142,13 +143,13 @@ def _selection(scene: bpy.types.Scene, clicks: Sequence[tuple[str, Floats]]) -> 
     return selection
 
 
-def _meshes_to_select(context: bpy.types.Context, picked: Sequence[str]) -> list[bpy.types.Object]:
+def _meshes_to_select(context: Any, picked: Sequence[str]) -> list[bpy.types.Object]:
     if context.mode == "EDIT_MESH":
         return targets(context)
     return [context.scene.objects[name] for name in dict.fromkeys(picked)]
 
 
-def _is_over_triangle(context: bpy.types.Context, camera: Camera, pixel: Floats) -> bool:
+def _is_over_triangle(context: ViewContext, camera: Camera, pixel: Floats) -> bool:
     if plane := visible_plane(context):
         with suppress(RefusalError, GeometryError):
             triangle = planes.read(plane).triangle

@@ -16,6 +16,7 @@ from ..lookup import targets
 from ..refusal import RefusalError
 from ..transforms import world_matrix
 from . import shapes
+from .context import ViewContext
 from .theme import ui_scale
 
 _REACH = 20
@@ -41,21 +42,21 @@ class Vertex:
     def is_same(self, other: "Vertex | None") -> bool:
         return other is not None and (self.name, self.shape, self.index) == (other.name, other.shape, other.index)
 
-    def world(self, context: bpy.types.Context) -> Floats | None:
+    def world(self, context: ViewContext) -> Floats | None:
         """None once its mesh has changed or gone."""
         obj = context.scene.objects.get(self.name)
         with suppress(RefusalError):
-            if obj and obj.type == "MESH" and shapes.known(obj, as_shown=obj.mode != "EDIT") is self.shape:
+            if obj and obj.type == "MESH" and shapes.known(obj, as_shown=not _is_edited(context, obj)) is self.shape:
                 return transform(world_matrix(obj), self.local)
         return None
 
 
-def shape_in_view(context: bpy.types.Context, obj: bpy.types.Object) -> shapes.Shape:
+def shape_in_view(context: ViewContext, obj: bpy.types.Object) -> shapes.Shape:
     """The mesh whose vertices can be picked: in Edit Mode the editable one, and otherwise the one that is shown."""
-    return shapes.read(obj, context.view_layer, as_shown=obj.mode != "EDIT")
+    return shapes.read(obj, context.view_layer, as_shown=not _is_edited(context, obj))
 
 
-def point_at(context: bpy.types.Context, camera: Camera, pixel: Floats) -> tuple[Vertex | None, float | None]:
+def point_at(context: ViewContext, camera: Camera, pixel: Floats) -> tuple[Vertex | None, float | None]:
     """The nearest visible vertex; where there is none, the depth of the surface under the mouse, if any."""
     reach, sees_through = _REACH * ui_scale(), _sees_through(context.space_data)
     found, standing = [], []
@@ -69,15 +70,20 @@ def point_at(context: bpy.types.Context, camera: Camera, pixel: Floats) -> tuple
     return sight.vertex and Vertex(*found[sight.vertex[0]], sight.vertex[1]), sight.depth
 
 
-def _meshes_near(context: bpy.types.Context, walls: Floats) -> list[bpy.types.Object]:
+def _is_edited(context: ViewContext, obj: bpy.types.Object) -> bool:
+    """Of linked duplicates in Edit Mode only one counts: reading one's editable mesh makes the others look changed."""
+    return obj.mode == "EDIT" and obj in targets(context)
+
+
+def _meshes_near(context: ViewContext, walls: Floats) -> list[bpy.types.Object]:
     # Modifiers can take a mesh's box away from its editable vertices.
     edited = targets(context) if context.mode == "EDIT_MESH" else []
     others = [
         obj
         for obj in context.visible_objects
-        if obj.type == "MESH" and obj.mode != "EDIT" and obj.display_type != "BOUNDS"
+        if obj.type == "MESH" and not _is_edited(context, obj) and obj.display_type != "BOUNDS"
     ]
-    low, high = np.reshape([_box(obj) for obj in others], (-1, 2, 3)).transpose(1, 0, 2)
+    low, high = np.reshape([_box(obj) for obj in others], (-1, 2, 3)).transpose(1, 2, 0)
     with np.errstate(invalid="ignore"):
         return edited + [others[index] for index in np.flatnonzero(boxes_reaching(low, high, walls))]
 

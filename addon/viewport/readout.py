@@ -25,22 +25,20 @@ def section_rows(section: LiveSection, unit: Unit) -> list[Row]:
     notes = [Row(note, role="warning") for note in section.notes]
     if not section.is_complete:
         return [Row("Updating the section…"), *notes]
-    if not section.outlines:
+    if not section.glances:
         return notes
-    area, chains, above, below = (
-        sum(getattr(outline, name) for outline in section.outlines)
-        for name in ("area", "open_chains", "volume_above", "volume_below")
-    )
+    area, above, below = np.sum([(each.area, each.volume_above, each.volume_below) for each in section.glances], axis=0)
+    is_open = not area and any(len(each.segments) for each in section.glances)
     return [
-        Row("Section Area", "Open" if chains and not area else unit.text(area, 2)),
+        Row("Section Area", "Open" if is_open else unit.text(area, 2)),
         Row("Volume Above", unit.text(above, 3, above + below)),
         Row("Volume Below", unit.text(below, 3, above + below)),
         *notes,
     ]
 
 
-def draw_rows(screen: Screen, rows: list[Row], right: float, bottom: float) -> float:
-    """Returns the plate's top."""
+def draw_rows(screen: Screen, rows: list[Row], right: float, bottom: float) -> tuple[float, float]:
+    """Returns the plate's left and top."""
     size = font_size()
     # Room for the longest figure, so that the plate holds still while they change.
     figure = max(text_width("0.00000 mm³"), *(text_width(row.value) for row in rows))
@@ -51,7 +49,7 @@ def draw_rows(screen: Screen, rows: list[Row], right: float, bottom: float) -> f
         y = top - (_PADDING / 2 + (number + 0.5) * _LINE) * size
         write(row.label, left + _PADDING * size, y, colour(row.role, 0.7 if row.value else 1))
         write(row.value, right - _PADDING * size - text_width(row.value), y, colour(row.role))
-    return top
+    return left, top
 
 
 def legend_marks(scale: DeviationScale, unit: Unit) -> list[tuple[float, str]]:

@@ -8,19 +8,20 @@ import numpy as np
 from ...core.camera import Camera
 from ...core.points import Floats
 from ..transforms import as_array
+from .context import ViewContext
 
 
-def camera_of(context: bpy.types.Context) -> Camera:
+def camera_of(context: ViewContext) -> Camera:
     view: Any = context.region_data
     region = context.region
     return Camera(as_array(view.view_matrix), as_array(view.window_matrix), (region.width, region.height))
 
 
-def mouse_in(context: bpy.types.Context, event: bpy.types.Event) -> Floats:
+def mouse_in(context: ViewContext, event: bpy.types.Event) -> Floats:
     return np.array([event.mouse_x - context.region.x, event.mouse_y - context.region.y], np.float64)
 
 
-def uncovered(context: bpy.types.Context) -> tuple[int, int, int, int]:
+def uncovered(context: ViewContext) -> tuple[int, int, int, int]:
     """The left, bottom, right and top of what the toolbar, the sidebar and the headers leave of the region."""
     own = context.region
     left, bottom, right, top = own.x, own.y, own.x + own.width, own.y + own.height
@@ -38,6 +39,6 @@ def uncovered(context: bpy.types.Context) -> tuple[int, int, int, int]:
     return left - own.x, bottom - own.y, right - own.x, top - own.y
 
 
-def is_uncovered(context: bpy.types.Context, pixel: Floats) -> bool:
+def is_uncovered(context: ViewContext, pixel: Floats) -> bool:
     left, bottom, right, top = uncovered(context)
     return bool(left <= pixel[0] < right and bottom <= pixel[1] < top)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core import Mesh, Plane
-from ...core.outline import Outline
+from ...core.glance import Glance, Preview
 from ...core.part import Elements
 from ...core.points import Floats, transform
-from ...core.preview import Preview
 from ...core.sheet import outermost
 from ...core.sight import Scenery
 from .. import changes, memory
@@ -27,10 +27,10 @@ class Shape:
         self.mesh, self.hidden = mesh, hidden
         self.is_prepared = not mesh.face_count
         self._preview: Preview | None = None
-        self._outline: tuple[object, Outline] | None = None
+        self._glance: tuple[object, Glance] | None = None
 
     def prepare(self) -> None:
-        """Do the slow part of `outline`, once. It counts as done even if it fails, so that no timer tries for ever."""
+        """Do the slow part of `glance`, once. It counts as done even if it fails, so that no timer tries for ever."""
         if not self.is_prepared:
             self.is_prepared = True
             self._preview = Preview(self.mesh)
@@ -43,15 +43,15 @@ class Shape:
     def scenery(self) -> Scenery:
         return Scenery(self.mesh, self.hidden.vertices, self.hidden.faces) if self.hidden else Scenery(self.mesh)
 
-    def outline(self, matrix: Floats, plane: Plane) -> Outline | None:
+    def glance(self, matrix: Floats, plane: Plane) -> Glance | None:
         """Worked out only when the mesh or the plane has moved. None where there are no faces."""
         self.prepare()
         if self._preview is None:
             return None
         placement = matrix.tobytes(), plane
-        if self._outline is None or self._outline[0] != placement:
-            self._outline = placement, Outline.of(self._preview, matrix, plane)
-        return self._outline[1]
+        if self._glance is None or self._glance[0] != placement:
+            self._glance = placement, self._preview.at(plane, matrix)
+        return self._glance[1]
 
     def equals(self, other: "Shape") -> bool:
         ours, theirs = self._arrays(), other._arrays()
@@ -102,7 +102,7 @@ def can_read_while_drawing(obj: bpy.types.Object) -> bool:
     return not (mesh_of(obj).is_editmode and differences(obj))
 
 
-def read(obj: bpy.types.Object, view_layer: bpy.types.ViewLayer, *, as_shown: bool = False) -> Shape:
+def read(obj: bpy.types.Object, view_layer: Any, *, as_shown: bool = False) -> Shape:
     if shape := known(obj, as_shown=as_shown):
         return shape
     key = _key(obj, as_shown)

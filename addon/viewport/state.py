@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from .. import memory
+from .context import ViewContext, windows
 
 if TYPE_CHECKING:
     from .drag import Drag
@@ -20,15 +21,15 @@ on_handle: dict[int, bool] = memory.cache()
 _timers: set[Callable[[], float | None]] = set()
 
 
-def picker_of(context: bpy.types.Context) -> "Picker | None":
+def picker_of(context: ViewContext) -> "Picker | None":
     return pickers.get(context.scene.session_uid)
 
 
-def drag_of(context: bpy.types.Context) -> "Drag | None":
+def drag_of(context: ViewContext) -> "Drag | None":
     return drags.get(context.scene.session_uid)
 
 
-def is_busy(context: bpy.types.Context) -> bool:
+def is_busy(context: ViewContext) -> bool:
     picker = picker_of(context)
     return bool(drag_of(context) or (picker and picker.is_running))
 
@@ -53,11 +54,11 @@ def show_keys(context: bpy.types.Context, keys: tuple[tuple[Any, str], ...]) -> 
                 row.separator(factor=2)
 
     if context.workspace:
-        context.workspace.status_text_set(draw if keys else None)  # type: ignore[arg-type]
+        context.workspace.status_text_set(draw if keys else None)
 
 
 def redraw() -> None:
-    for window in bpy.context.window_manager.windows:
+    for window in windows():
         for area in window.screen.areas:
             if area.type == "VIEW_3D":
                 area.tag_redraw()
@@ -68,7 +69,7 @@ def clear() -> None:
     for drag in drags.values():
         drag.take_back()
     if drags or any(picker.is_running for picker in pickers.values()):
-        for window in bpy.context.window_manager.windows:
+        for window in windows():
             with bpy.context.temp_override(window=window):
                 show_keys(bpy.context, ())
     for function in _timers:

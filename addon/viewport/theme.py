@@ -24,20 +24,23 @@ _SOURCES = {
 }
 
 
+def _preferences() -> Any:
+    return bpy.context.preferences
+
+
 def colour(role: str, alpha: float = 1.0) -> Colour:
-    theme: Any = bpy.context.preferences.themes[0]
-    red, green, blue = theme.path_resolve(_SOURCES[role])[:3]
+    red, green, blue = _preferences().themes[0].path_resolve(_SOURCES[role])[:3]
     return red, green, blue, alpha
 
 
 def ui_scale() -> float:
-    return bpy.context.preferences.system.ui_scale or 1.0  # Zero where there is no window.
+    return float(_preferences().system.ui_scale) or 1.0  # Zero where there is no window.
 
 
 def font_size() -> float:
-    return bpy.context.preferences.ui_styles[0].widget.points * ui_scale()
+    return float(_preferences().ui_styles[0].widget.points) * ui_scale()
 
 
 def gizmo_radius() -> float:
     """In pixels, of a gizmo whose scale is one."""
-    return bpy.context.preferences.view.gizmo_size * ui_scale()
+    return float(_preferences().view.gizmo_size) * ui_scale()

@@ -4,6 +4,8 @@ from typing import Any
 
 import bpy
 
+from .context import windows
+
 ID = "planewright.pick_tool"
 
 
@@ -31,7 +33,7 @@ class _EditModeTool(_ObjectModeTool):
     bl_context_mode = "EDIT_MESH"
 
 
-def is_active(context: bpy.types.Context) -> bool:
+def is_active(context: Any) -> bool:
     tool = context.workspace.tools.from_space_view3d_mode(context.mode)
     return tool is not None and tool.idname == ID
 
@@ -43,7 +45,7 @@ def register() -> None:
 
 def unregister() -> None:
     # Blender would leave the viewport with a tool that does nothing.
-    for window in bpy.context.window_manager.windows:
+    for window in windows():
         for area in window.screen.areas:
             if area.type == "VIEW_3D":
                 with bpy.context.temp_override(window=window, area=area):

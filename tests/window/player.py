@@ -15,6 +15,8 @@ folder, archive, packages = sys.argv[sys.argv.index("--") + 1 :]
 sys.path += [str(Path(__file__).resolve().parents[2]), packages]
 sys.dont_write_bytecode = True
 
+import pytest  # noqa: E402
+
 from tests.window.driver import receive, send  # noqa: E402
 from tests.window.user import User  # noqa: E402
 
@@ -51,7 +53,7 @@ def serve() -> Iterator[float | None]:
             result = yield from play(request)
             sys.stdout.flush()
             send(Path(folder, "reply"), {"result": result})
-        except BaseException as error:  # pytest's failures are not Exceptions.
+        except (Exception, pytest.fail.Exception) as error:
             sys.stdout.flush()
             send(Path(folder, "reply"), {"error": describe(error)})
 

@@ -88,6 +88,13 @@ class User:
         sidebar.tag_redraw()
         yield from self.wait()
 
+    def open_redo_panel(self) -> Steps:
+        """It starts closed. Returns its region."""
+        panel = next(region for region in self.area.regions if region.type == "HUD")
+        yield from self.click((panel.x + 60, panel.y + 12))
+        yield from self.wait(0.3)
+        return panel
+
     def pixel(self, point: Position) -> Any:
         """Where a world point appears, as an array."""
         return np.add(location_3d_to_region_2d(self.region, self.view, Vector(point)), (self.region.x, self.region.y))
