@@ -6,7 +6,7 @@ import numpy as np
 
 from .clipping import share_within
 from .cut import Cut
-from .indices import components, group, mask_of
+from .indices import components, mask_of
 from .levels import ABOVE, BELOW
 from .nesting import loops_around
 from .points import Floats, Mask, transform
@@ -47,11 +47,6 @@ def _whole_loops(cut: Cut, touched: Mask) -> Mask:
     """Spread from the touched nodes along their loops, and between outlines and their holes."""
     traces, count = cut.traces, len(touched)
     a, b = [traces.tail, np.arange(count)], [traces.head, traces.stand_in]
-    # An unwelded face that meets the plane at one corner has no trace to tie that corner to its loop.
-    if len(corners := np.flatnonzero(cut.band.is_vertex)):
-        number, samples = group(cut.levels.bodies.stand_in[cut.band.ends[corners, 0]])
-        a.append(corners)
-        b.append(corners[samples[number]])
     for rim in (cut.rim(ABOVE), cut.rim(BELOW)):
         steps = np.flatnonzero(rim.encloses[rim.loop])
         a.append(rim.node[steps])

@@ -37,7 +37,8 @@ class Traces:
     def of(cls, band: Band) -> Self:
         tail, head, count = band.node[band.tail], band.node[band.head], len(band.points)
         edges = np.flatnonzero((tail >= 0) & (head >= 0))
-        tail, head, half, stand_in = tail[edges], head[edges], band.half[edges], np.arange(count)
+        stand_in = _welded_corners(band)
+        tail, head, half = stand_in[tail[edges]], stand_in[head[edges]], band.half[edges]
         for radius in (0.0, band.levels.tolerance):
             ends_chain = np.bincount(tail, half, count) != np.bincount(head, half, count)
             if len(edges) > 2 * band.chords.shape[1]:
@@ -188,6 +189,16 @@ class Rim:
     def whole_regions(self, loops: Mask) -> Mask:
         """These loops, with their outlines and all the holes in those."""
         return mask_of(self.region[loops], self.count)[self.region]
+
+
+def _welded_corners(band: Band) -> Ints:
+    """For each node the one that stands for it, where unwelded faces meet the plane at copies of one vertex."""
+    stand_in, corners = np.arange(len(band.points)), np.flatnonzero(band.is_vertex)
+    # Welding the whole mesh is dear, and most have no two vertices in one place.
+    if (coincident(band.points[corners], band.levels.tolerance) != np.arange(len(corners))).any():
+        number, samples = group(band.levels.bodies.stand_in[band.ends[corners, 0]])
+        stand_in[corners] = corners[samples[number]]
+    return stand_in
 
 
 def _ends(traces: Traces, mine: Ints, against: Mask) -> tuple[Ints, Ints]:

@@ -173,6 +173,14 @@ def test_a_notch_that_touches_the_plane_parts_its_face():
         assert_clean_halves(mesh, plane, slice_mesh(mesh, plane), volume_above(mesh, plane))
 
 
+def test_unwelded_faces_that_meet_in_a_notch_give_two_caps():
+    mesh = prism([(0, 0), (4, 0), (4, 3), (2, 1), (0, 3)])
+    soup, plane = unwelded(mesh), Plane.from_points((0, 1, 1), (4, 1, 1), (0, 3, 0))
+    result = slice_mesh(soup, plane, fill="TRIANGLES")
+    assert_clean_halves(soup, plane, result, volume_above(mesh, plane), welded=True)
+    assert result.below.caps.sum() == 2
+
+
 @pytest.mark.parametrize("depth", [2e-6, 5e-6, 1e-4])
 def test_the_tip_of_a_needle_keeps_an_area(depth):
     random = np.random.default_rng(6)
