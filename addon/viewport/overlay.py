@@ -25,8 +25,8 @@ from .picker import Picker
 from .region import uncovered
 from .theme import Colour, colour, font_size, gizmo_radius
 
-# In units of the font's size: the legend, and over it Blender's navigation gizmos.
-_ROOM_FOR_LEGEND = 42
+# In units of the font's size: the figures, the legend, and over them Blender's navigation gizmos.
+_HEIGHT_TO_STACK = 50
 
 
 def draw_in_space(context: ViewContext, camera: Camera, has_overlay: bool = True) -> None:
@@ -44,21 +44,28 @@ def draw_in_space(context: ViewContext, camera: Camera, has_overlay: bool = True
 
 def draw_on_screen(context: ViewContext, camera: Camera, has_overlay: bool = True) -> None:
     picker, drag = shown_picker(context), state.drag_of(context)
-    _, bottom, right, top = uncovered(context)
+    _, _, right, _ = uncovered(context)
     with on_screen() as screen:
         if has_overlay:
-            corner, unit = (right - font_size(), bottom + font_size()), scene_unit(context.scene)
-            if not (picker and picker.taken) and (rows := _label_plane(context, screen, camera)):
-                left, above = readout.draw_rows(screen, rows, *corner)
-                can_stack = top - above > _ROOM_FOR_LEGEND * font_size()
-                corner = (corner[0], above + font_size() / 2) if can_stack else (left - font_size() / 2, corner[1])
-            if scale := deviation.shown_scale(context.scene):
-                is_current = deviation.is_current(context) and scale.tolerance == settings_of(context.scene).tolerance
-                readout.draw_legend(screen, scale, unit, is_current, *corner)
+            rows = [] if picker and picker.taken else _label_plane(context, screen, camera)
+            _draw_plates(context, screen, rows)
         if picker and picker.refusal and (corners := picker.corners(context)) is not None:
             _remark(screen, picker.refusal, camera.pixel(corners[-1]), right)
         if drag:
             _remark(screen, drag.text(context.scene), drag.mouse, right)
+
+
+def _draw_plates(context: ViewContext, screen: Screen, rows: list[readout.Row]) -> None:
+    """In the lower right corner. The figures go under the legend, or beside it in a low viewport."""
+    (_, bottom, right, top), size = uncovered(context), font_size()
+    right_edge, foot, scale = right - size, bottom + size, deviation.shown_scale(context.scene)
+    if rows and (scale is None or top - bottom > _HEIGHT_TO_STACK * size):
+        rows, foot = [], readout.draw_rows(screen, rows, right_edge, foot) + size / 2
+    if scale:
+        is_current = deviation.is_current(context) and scale.tolerance == settings_of(context.scene).tolerance
+        left = readout.draw_legend(screen, scale, scene_unit(context.scene), is_current, right_edge, foot)
+        if rows:
+            readout.draw_rows(screen, rows, left - size / 2, foot)
 
 
 def _remark(screen: Screen, text: str, pixel: Floats | None, right: float) -> None:

@@ -37,8 +37,8 @@ def section_rows(section: LiveSection, unit: Unit) -> list[Row]:
     ]
 
 
-def draw_rows(screen: Screen, rows: list[Row], right: float, bottom: float) -> tuple[float, float]:
-    """Returns the plate's left and top."""
+def draw_rows(screen: Screen, rows: list[Row], right: float, bottom: float) -> float:
+    """Returns the plate's top."""
     size = font_size()
     # Room for the longest figure, so that the plate holds still while they change.
     figure = max(text_width("0.00000 mm³"), *(text_width(row.value) for row in rows))
@@ -49,7 +49,7 @@ def draw_rows(screen: Screen, rows: list[Row], right: float, bottom: float) -> t
         y = top - (_PADDING / 2 + (number + 0.5) * _LINE) * size
         write(row.label, left + _PADDING * size, y, colour(row.role, 0.7 if row.value else 1))
         write(row.value, right - _PADDING * size - text_width(row.value), y, colour(row.role))
-    return left, top
+    return top
 
 
 def legend_marks(scale: DeviationScale, unit: Unit) -> list[tuple[float, str]]:
@@ -68,7 +68,8 @@ def legend_marks(scale: DeviationScale, unit: Unit) -> list[tuple[float, str]]:
 
 def draw_legend(
     screen: Screen, scale: DeviationScale, unit: Unit, is_current: bool, right: float, bottom: float
-) -> None:
+) -> float:
+    """Returns the plate's left."""
     size, marks = font_size(), legend_marks(scale, unit)
     titles = [Row("Deviation")] + [Row("Out of date", role="warning")] * (not is_current)
     indent = (_BAR_WIDTH + 0.8) * size
@@ -94,3 +95,4 @@ def draw_legend(
         screen.lines([(edge, height(distance)), (edge + 0.4 * size, height(distance))], colour("text", opacity))
     for distance, text in marks:
         write(text, left + indent, height(distance), colour("text", opacity))
+    return left - _PADDING * size

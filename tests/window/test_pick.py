@@ -105,6 +105,21 @@ def test_a_collinear_point_is_refused_and_picking_goes_on(user):
 
 
 @in_window
+def test_the_wheel_and_the_navigation_gizmo_work_between_clicks(user):
+    yield from user.look()
+    yield from scenes.take_tool(user)
+    yield from scenes.click_points(user, A)
+    yield from user.event("WHEELUPMOUSE", "PRESS")
+    assert user.view.view_distance < 8
+    before = user.view.view_rotation.copy()
+    axes = np.array([user.region.x + user.region.width - 50, user.region.y + user.region.height - 105])
+    yield from user.drag(axes, axes - 10)
+    assert user.view.view_rotation != before
+    yield from scenes.click_points(user, B, C)
+    assert scenes.frame(user)[:3, 2] == pytest.approx(NORMAL)
+
+
+@in_window
 def test_cancelling_changes_nothing(user):
     yield from scenes.stage(user)
     yield from scenes.take_tool(user)
