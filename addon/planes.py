@@ -63,8 +63,9 @@ def read(obj: bpy.types.Object) -> Placed:
         # Sines differ in the last bit from one machine to another.
         unmoved = np.allclose(local, stamp, rtol=0, atol=4e-7 * np.abs(stamp[:3, :3]).max())
         matrix = parent_space(obj) @ (np.reshape(stored["frame"], (4, 4)) if unmoved else local)
-    corners = np.reshape(stored["corners"], (3, 3)) * (1, 1, 0) if "corners" in stored else None
-    return Placed(obj.name, matrix, None if corners is None else transform(matrix, corners))
+    if "triangle" not in stored:
+        return Placed(obj.name, matrix, None)
+    return Placed(obj.name, matrix, np.reshape(stored["triangle"], (3, 2)) @ matrix[:3, :2].T + matrix[:3, 3])
 
 
 def set_up(
@@ -73,9 +74,10 @@ def set_up(
     """Make a new Empty the plane with this rigid world frame, made from these world corners."""
     obj.empty_display_type, obj.empty_display_size = "SINGLE_ARROW", size
     obj[KEY] = {"version": FORMAT_VERSION}
-    if corners is not None:
-        obj[KEY]["corners"] = ((corners - frame[:3, 3]) @ frame[:3, :3]).ravel().tolist()
     obj.parent = parent
+    if corners is not None:
+        obj[KEY]["triangle"] = ((corners - frame[:3, 3]) @ frame[:3, :2]).ravel().tolist()
+        obj[KEY]["picked"] = transform(np.linalg.inv(parent_space(obj)), corners).ravel().tolist()
     place(obj, frame)
 
 
@@ -83,8 +85,17 @@ def flip(obj: bpy.types.Object) -> None:
     """Swap above and below. The triangle stays where it is."""
     half_turn, stored = np.array([1.0, -1.0, -1.0, 1.0]), stored_on(obj)
     place(obj, read(obj).matrix * half_turn)
-    if stored and "corners" in stored:
-        stored["corners"] = (np.reshape(stored["corners"], (3, 3)) * half_turn[:3]).ravel().tolist()
+    if stored and "triangle" in stored:
+        stored["triangle"] = (np.reshape(stored["triangle"], (3, 2)) * half_turn[:2]).ravel().tolist()
+
+
+def carry(obj: bpy.types.Object, matrix: Floats, move: Floats) -> None:
+    """Take a plane that was at `matrix` along with meshes that are not its parents, and have had this rigid move."""
+    stored, above = stored_on(obj), parent_space(obj)
+    place(obj, move @ matrix)
+    if "picked" in stored:
+        step = np.linalg.solve(above, move @ above)
+        stored["picked"] = transform(step, np.reshape(stored["picked"], (3, 3))).ravel().tolist()
 
 
 def place(obj: bpy.types.Object, matrix: Floats) -> None:
@@ -104,12 +115,15 @@ def place(obj: bpy.types.Object, matrix: Floats) -> None:
 def is_made_from(obj: bpy.types.Object, corners: Floats) -> bool:
     """Whether these world points are the three that made the plane, wherever it has been dragged since."""
     stored = stored_on(obj)
-    if not stored or "corners" not in stored or _is_orphan(obj):
+    try:
+        if not stored or "picked" not in stored:
+            return False
+        places = transform(parent_space(obj), np.reshape(stored["picked"], (3, 3))), read(obj).corners
+    except RefusalError:
         return False
-    own = np.reshape(stored["corners"], (3, 3))
-    reach = 1e-5 * np.ptp(corners, axis=0).max()
-    frames = parent_space(obj) @ np.reshape(stored["frame"], (4, 4)), as_array(obj.matrix_world)
-    return any((np.abs(transform(frame, own)[:, None] - corners).max(2) <= reach).any(0).all() for frame in frames)
+    # A mesh that was levelled along with the plane has had its location rounded.
+    reach = 1e-5 * np.ptp(corners, axis=0).max() + (0 if obj.parent else 2.0**-22 * np.abs(corners).max(0))
+    return any(own is not None and (np.abs(own[:, None] - corners) <= reach).all(2).any(0).all() for own in places)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,8 @@ from ..core import GeometryError
 from ..core.points import Floats, as_affine
 from .refusal import RefusalError
 
+_POSE = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale", "matrix_parent_inverse")
+
 
 def as_array(matrix: Matrix) -> Floats:
     return np.array(matrix, np.float64)
@@ -45,6 +47,12 @@ def parent_space(obj: bpy.types.Object) -> Floats:
     if obj.parent_type == "OBJECT" and obj.parent.type != "CURVE":
         return world_matrix(obj.parent)
     return world_matrix(obj) @ np.linalg.inv(checked(pose(obj), obj))
+
+
+def pose_properties(obj: bpy.types.Object) -> dict[str, object]:
+    """Copies of all that a move can change, to set back exactly."""
+    values = {name: getattr(obj, name) for name in _POSE}
+    return {name: value.copy() if hasattr(value, "copy") else value[:] for name, value in values.items()}
 
 
 def ancestors(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:

@@ -59,12 +59,12 @@ def fit(method: str) -> Way:
 
 def live_section(drag: Drag) -> Way:
     def run(stage: Stage) -> Any:
-        return [stage.prepared.at(_plane(*step)).section for step in drag(stage.shape)]
+        return [stage.prepared.at(_plane(*step)) for step in drag(stage.shape)]
 
     return Way(NAME, run, prepare=lambda stage: _preview.Preview(_mesh(stage)), in_blender=False)
 
 
-first_live_section = on_mesh(lambda mesh, plane: [_preview.Preview(mesh).at(plane).section])
+first_live_section = on_mesh(lambda mesh, plane: [_preview.Preview(mesh).at(plane)])
 hide_deviation = Way(NAME, operator("deviation_hide").run, prepare=operator("deviation_show").run)
 
 

@@ -12,18 +12,9 @@ from .. import planes
 from ..job import Job
 from ..lookup import KEY, stored_on
 from ..refusal import RefusalError
-from ..transforms import ancestors, as_array, move_rigidly, world_matrix
+from ..transforms import ancestors, as_array, move_rigidly, pose_properties, world_matrix
 from ..words import counted
 from .plane import chosen
-
-_POSE = (
-    "location",
-    "rotation_euler",
-    "rotation_quaternion",
-    "rotation_axis_angle",
-    "scale",
-    "matrix_parent_inverse",
-)
 
 
 def run(job: Job, options: Any) -> None:
@@ -37,7 +28,7 @@ def run(job: Job, options: Any) -> None:
     is_carried = plane_object in job.targets or not set(job.targets).isdisjoint(ancestors(plane_object))
     if stored_on(plane_object) and not is_carried and not any(plane_object in ancestors(obj) for obj in job.targets):
         _move_all(job, dict.fromkeys(job.targets, move))
-        planes.place(plane_object, move @ placed.matrix)
+        planes.carry(plane_object, placed.matrix, move)
     else:
         _move_all(job, dict.fromkeys([*job.targets, plane_object], move))
     if options.flip and plane_object.type == "EMPTY" and not plane_object.children:
@@ -82,8 +73,7 @@ def _is_at(obj: bpy.types.Object, matrix: Floats) -> bool:
 
 
 def _remember_pose(job: Job, obj: bpy.types.Object) -> None:
-    for name in _POSE:
-        value = getattr(obj, name)
-        job.on_failure(setattr, obj, name, value.copy() if hasattr(value, "copy") else value[:])
+    for name, value in pose_properties(obj).items():
+        job.on_failure(setattr, obj, name, value)
     if stored := stored_on(obj):
         job.on_failure(obj.__setitem__, KEY, stored.to_dict())

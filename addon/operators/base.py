@@ -58,11 +58,11 @@ class Action(bpy.types.Operator):
         return {"FINISHED"}
 
     def draw(self, _context: bpy.types.Context) -> None:
-        layout, unused = self.layout, set(self.unused())
+        layout, unused = self.layout, self.unused()
         layout.use_property_split, layout.use_property_decorate = True, False
-        for name in type(self).__annotations__:
-            if name not in unused and not self.properties.is_property_hidden(name):
-                layout.prop(self, name)
+        for each in self.properties.bl_rna.properties:
+            if each.identifier not in (*unused, "rna_type") and not each.is_hidden:
+                layout.prop(self, each.identifier)
 
 
 class Export(Action):

@@ -1,6 +1,5 @@
 """Slide or tilt a plane: by a given amount, or with the mouse."""
 
-from copy import copy
 from math import degrees
 from typing import Any
 
@@ -14,7 +13,7 @@ from .. import planes
 from ..job import Job
 from ..lookup import find_plane
 from ..refusal import RefusalError
-from ..transforms import move_rigidly
+from ..transforms import move_rigidly, pose_properties
 from ..units import as_typed, scene_unit
 from .context import ViewContext
 from .gizmos import RING_RADIUS, can_move
@@ -23,7 +22,6 @@ from .region import camera_of, mouse_in
 from .theme import gizmo_radius, ui_scale
 
 _COLUMNS = {"X": 0, "Y": 1, "NORMAL": 2}
-_POSE = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale", "matrix_parent_inverse")
 _PRECISION = 0.1
 _LEAST_PIXELS_PER_STEP = 6
 
@@ -45,7 +43,7 @@ class Drag:
     def __init__(self, context: ViewContext, event: bpy.types.Event, name: str, axis: str) -> None:
         obj = _movable(context.scene, name)
         self._name, self._start = obj.name, planes.read(obj)
-        self._pose = {name: _value_of(getattr(obj, name)) for name in _POSE}
+        self._pose = pose_properties(obj)
         self.axis, self.frame = axis, self._start.frame
         self.mouse = mouse_in(context, event)
         if event.value == "CLICK_DRAG":
@@ -114,7 +112,3 @@ def _move(obj: bpy.types.Object, frame: Floats, axis: str, amount: float) -> Non
     # Moved as G and R would move it, so that it is still known as the plane of the three vertices that made it.
     if amount:
         move_rigidly(obj, slide(frame, amount) if axis == "NORMAL" else tilt(frame, _COLUMNS[axis], amount))
-
-
-def _value_of(prop: Any) -> Any:
-    return copy(prop) if hasattr(prop, "copy") else tuple(prop)

@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 
 from ...core import GeometryError, Plane
-from ...core.glance import Glance
 from ...core.points import Floats, transform
+from ...core.preview import Glance
 from .. import changes, memory
 from ..lookup import targets
 from ..meshes.reading import differences

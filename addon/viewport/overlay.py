@@ -115,7 +115,7 @@ def _draw_plane(context: ViewContext, space: Space, plane: bpy.types.Object, is_
         _draw_sheet(space, frame, np.vstack(extent), fill)
         if placed.corners is not None:
             _draw_triangle(space, placed.corners, "picked" if is_hovered else "triangle", 0.25 if is_hovered else fill)
-    if section.glances:
+    if section.glances and not settings.map_limit:  # On a rough floor the line would bury the map.
         ends = np.vstack([glance.segments for glance in section.glances])
         for opacity in space.passes(behind=0.4):
             space.lines(ends, colour("section", opacity), 2.5 if opacity == 1 else 1.5)

@@ -9,9 +9,9 @@ import bpy
 import numpy as np
 
 from ...core import Mesh, Plane
-from ...core.glance import Glance, Preview
 from ...core.part import Elements
 from ...core.points import Floats, transform
+from ...core.preview import Glance, Preview
 from ...core.sheet import outermost
 from ...core.sight import Scenery
 from .. import changes, memory

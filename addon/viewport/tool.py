@@ -1,5 +1,6 @@
 """The pick tool, in the toolbars of Object Mode and Edit Mode."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -15,7 +16,7 @@ class _ObjectModeTool(bpy.types.WorkSpaceTool):
     bl_idname = ID
     bl_label = "Pick Plane"
     bl_description = "Click three vertices to make the plane through them, or to select inside their triangle"
-    bl_icon = "ops.mesh.bisect"
+    bl_icon = str(Path(__file__).with_name("pick_tool"))  # Blender adds the suffix.
     bl_cursor = "CROSSHAIR"
     bl_keymap = (
         ("planewright.pick", {"type": "LEFTMOUSE", "value": "PRESS"}, None),

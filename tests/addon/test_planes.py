@@ -177,6 +177,20 @@ def test_three_new_vertices_make_their_plane_first(said):
     second.location.z -= 0.5
     assert report()["objects"][0]["volume_above"] == pytest.approx(2)
     assert active() == second
+    ops.plane_flip()
+    assert report()["objects"][0]["volume_below"] == pytest.approx(2)
+    assert active() == second
+
+
+@pytest.mark.parametrize("attach", [True, False])
+def test_a_levelled_plane_still_knows_its_vertices(attach):
+    obj = place(cube(), "mirrored")
+    pick(obj, [0, 3, 5])
+    ops.plane_add(attach=attach, offset=0.25)
+    made = active()
+    ops.level()
+    ops.measure()
+    assert active() == made
 
 
 @pytest.mark.parametrize(

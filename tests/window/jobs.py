@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.window.scenes import click_points, take_tool
+
 with suppress(ImportError):
     import bpy
     import bmesh
@@ -99,12 +101,8 @@ def printing(user, pictures=None):
     pawn = bpy.context.object
     yield from begin(user, towards=(8, 0, 28), side=(0.3, -3, 1.3), distance=125)
 
-    yield from user.press("TAB")
-    yield from user.press("A", alt=True)
-    yield from click_vertices(user, nearest(pawn, (-10, -2.6, 14), (0, -7, 22), (5.5, -1.4, 31)))
-    assert pawn.data.total_vert_sel == 3
-    yield from search(user, "add plane")
-    yield from user.press("TAB")
+    yield from take_tool(user)
+    yield from click_points(user, *nearest(pawn, (-9.7, -2.6, 14), (-2.6, -9.7, 14), (6.8, -1.8, 22)))
     yield from search(user, "measure against plane")
     yield from picture(user, pictures, "printing-plane")
     yield from user.run(bpy.ops.planewright.slice, lay_flat=True)
@@ -201,11 +199,8 @@ def survey(user, pictures=None):
     origin = np.array(obj.location)
     yield from begin(user, towards=origin + np.array([9, 0, 0]), side=(0.4, -3, 2.6), distance=112)
 
-    yield from user.press("TAB")
-    yield from user.press("A", alt=True)
-    yield from click_vertices(user, nearest(obj, *(origin + np.array([(-24, -14, -0.7), (26, -14, 0.8), (0, 26, 0)]))))
-    yield from search(user, "add plane")
-    yield from user.press("TAB")
+    yield from take_tool(user)
+    yield from click_points(user, *nearest(obj, *(origin + np.array([(-24, -14, -0.7), (26, -14, 0.8), (0, 26, 0)]))))
     bpy.context.scene.planewright.measure_within = "TRIANGLE"
     yield from user.run(bpy.ops.planewright.measure, within="TRIANGLE")
     yield from picture(user, pictures, "survey")
