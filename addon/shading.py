@@ -3,6 +3,7 @@
 Undo leaves screens alone, so each screen keeps its own earlier shading.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -10,8 +11,13 @@ import bpy
 from .settings import settings_of
 
 _SAVED = "planewright_shading"
-# Flat, since lighting would darken the colours as distance does.
-_FOR_MAP = {"type": "SOLID", "color_type": "VERTEX", "light": "FLAT"}
+# Lighting would darken the colours as distance does, and the outline round each hole in a scan is orange too.
+_FOR_MAP = (
+    ("shading", "type", "SOLID"),
+    ("shading", "color_type", "VERTEX"),
+    ("shading", "light", "FLAT"),
+    ("overlay", "show_outline_selected", False),
+)
 
 
 def follow_map(scene: bpy.types.Scene) -> None:
@@ -21,25 +27,23 @@ def follow_map(scene: bpy.types.Scene) -> None:
             _restore(each)
     elif screen:
         saved = screen[_SAVED].to_dict() if _SAVED in screen else {}
-        for place, shading in _viewports(screen).items():
-            earlier = saved.setdefault(place, {})
-            for name, value in _FOR_MAP.items():
-                earlier.setdefault(name, getattr(shading, name))
-                setattr(shading, name, value)
+        for key, owner, name, value in _switches(screen):
+            saved.setdefault(key, getattr(owner, name))
+            setattr(owner, name, value)
         screen[_SAVED] = saved
 
 
 def _restore(screen: Any) -> None:
     if _SAVED not in screen:
         return
-    saved = screen[_SAVED].to_dict()
-    del screen[_SAVED]
-    for place, shading in _viewports(screen).items():
-        for name in reversed(_FOR_MAP) if place in saved else ():
-            if getattr(shading, name) == _FOR_MAP[name]:  # Otherwise the user has chosen since.
-                setattr(shading, name, saved[place][name])
+    saved = screen.pop(_SAVED)
+    for key, owner, name, value in reversed(list(_switches(screen))):
+        if key in saved and getattr(owner, name) == value:  # Otherwise the user has chosen since.
+            setattr(owner, name, saved[key])
 
 
-def _viewports(screen: bpy.types.Screen) -> dict[str, Any]:
-    spaces: list[Any] = [area.spaces.active for area in screen.areas if area.type == "VIEW_3D"]
-    return {str(place): space.shading for place, space in enumerate(spaces)}
+def _switches(screen: Any) -> Iterator[tuple[str, Any, str, object]]:
+    spaces = [area.spaces.active for area in screen.areas if area.type == "VIEW_3D"]
+    for place, space in enumerate(spaces):
+        for part, name, value in _FOR_MAP:
+            yield f"{place} {name}", getattr(space, part), name, value
