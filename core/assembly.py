@@ -8,6 +8,7 @@ from .indices import NO_INDICES, edge_keys, group, mask_of, next_in_run, starts_
 from .mesh import Mesh
 from .part import Origin, Part
 from .points import Floats, Ints, Mask
+from .repeats import existing_edges
 
 
 @dataclass
@@ -93,17 +94,17 @@ def _edges(mesh: Mesh, kept_corners: Ints, wires: Ints, patch: Patch) -> tuple[I
     edge, samples = group(edge_keys(*sides.T))
     source = np.full(len(samples), -1)
     source[edge[patch.source_edges >= 0]] = patch.source_edges[patch.source_edges >= 0]
-    if len(wires):  # A new edge may run where a loose one does.
-        keys = edge_keys(*sides[samples].T), edge_keys(*mesh.edges[wires].T)
-        _, new, loose = np.intersect1d(*keys, return_indices=True)
-        source[new] = wires[loose]
-    is_new = (source < 0) | (sides[samples] >= len(mesh.vertices)).any(1)
+    corner_edges = take_with_room(mesh.corner_edges, kept_corners, len(patch.corners))
+    used = mask_of(corner_edges[: len(kept_corners)], len(mesh.edges) + len(samples))
+    used[wires] = True
+    is_between_old = (sides[samples] < len(mesh.vertices)).all(1)
+    across = np.flatnonzero((source < 0) & is_between_old)
+    source[across] = existing_edges(mesh.edges, used[: len(mesh.edges)], sides[samples[across]], len(mesh.vertices))
+    is_new = (source < 0) | ~is_between_old
     number = np.where(is_new, len(mesh.edges) + np.cumsum(is_new) - 1, source)
 
-    corner_edges = take_with_room(mesh.corner_edges, kept_corners, len(patch.corners))
     corner_edges[len(kept_corners) :] = number[edge[: len(patch.corners)]]
-    used = mask_of(corner_edges, len(mesh.edges) + int(is_new.sum()))
-    used[number] = used[wires] = True
+    used[number] = True
     kept = np.flatnonzero(used[: len(mesh.edges)])
     edges = take_with_room(mesh.edges, kept, int(is_new.sum()))
     edges[len(kept) :] = sides[samples[is_new]]

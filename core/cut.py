@@ -60,13 +60,12 @@ class Cut:
         mesh, hidden, loose = self.mesh, self.hidden, self.mesh.loose_vertices
         pieces = Pieces(self.band, self.visible_nodes, self._hidden_polygons)
         mine = self._owners(pieces.half, self._hidden_polygons[pieces.polygon]) == half
-        patch = self._capped(pieces, mine, [half], fill, self.visible_nodes)
-        split = self._split_wires(self.visible_nodes)
-        self._add_wires(patch, split, {half: pieces.node_vertex})
-
         faces = self.levels.face_sides == half
         if hidden.faces.any():
             faces = np.where(hidden.faces, (self.levels.face_sides != ON) & (half == self.home), faces)
+        patch = self._capped(pieces, faces, mine, [half], fill, self.visible_nodes)
+        split = self._split_wires(self.visible_nodes)
+        self._add_wires(patch, split, {half: pieces.node_vertex})
         wires = mesh.loose_edges[~split & (self._owners(self._wire_sides.sum(1), self._hidden_wires) == half)]
         points = loose[self._owners(self.levels.vertex_sides[loose], hidden.vertices[loose]) == half]
         return assemble(mesh, faces, wires, points, patch)
@@ -84,7 +83,7 @@ class Cut:
         traces, replaced = self.traces, self._faces_at(nodes)
         between = traces.nodes_between_halves() & nodes
         on_loop = between[traces.tail] & between[traces.head] & ~self._hidden_polygons[traces.polygon]
-        patch = pieces.patch(replaced[self.band.polygons.faces[pieces.polygon]], [], traces.edges[on_loop])
+        patch = pieces.patch(~replaced, replaced[self.band.polygons.faces[pieces.polygon]], [], traces.edges[on_loop])
         return self._with_the_rest(patch, replaced, nodes, {ABOVE: pieces.node_vertex, BELOW: pieces.node_vertex})
 
     def severed(self, nodes: Mask, fill: Fill | None, capped: list[int]) -> tuple[Part, Ints]:
@@ -97,7 +96,7 @@ class Cut:
         on_rim = np.flatnonzero(np.r_[nodes, False][pieces.node] & is_visible)
         lifted = on_rim[band.half[on_rim] == ABOVE]
         pieces.vertex[lifted] = upper[pieces.node[lifted]]
-        patch = self._capped(pieces, replaced[band.polygons.faces[pieces.polygon]], capped, fill, nodes)
+        patch = self._capped(pieces, ~replaced, replaced[band.polygons.faces[pieces.polygon]], capped, fill, nodes)
         part = self._with_the_rest(patch, replaced, nodes, {ABOVE: upper, BELOW: pieces.node_vertex})
 
         marks = np.zeros(len(self.mesh.vertices) + len(patch.points), np.int8)
@@ -111,7 +110,9 @@ class Cut:
             self.traces, half, None if nodes is None else nodes[self.band.node[self.band.tail[self.traces.edges]]]
         )
 
-    def _capped(self, pieces: Pieces, mine: Mask, halves: list[int], fill: Fill | None, nodes: Mask) -> Patch:
+    def _capped(
+        self, pieces: Pieces, kept: Mask, mine: Mask, halves: list[int], fill: Fill | None, nodes: Mask
+    ) -> Patch:
         faces, cut, left_open = [], [NO_INDICES], [NO_INDICES]
         for half in halves:
             rim = self.rim(half, nodes | ~self.visible_nodes)
@@ -135,7 +136,7 @@ class Cut:
             self.rims[half] = Rims(
                 int(closes.sum()), int((closes & rim.any_step(rim.is_gap)).sum()), int(is_open.sum())
             )
-        return pieces.patch(mine, faces, np.concatenate(cut), np.concatenate(left_open))
+        return pieces.patch(kept, mine, faces, np.concatenate(cut), np.concatenate(left_open))
 
     @cached_property
     def _nodes_held_by_hidden_faces(self) -> Mask:

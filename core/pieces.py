@@ -15,8 +15,10 @@ from .indices import (
     pick_runs,
     rank_in_group,
     set_keys,
+    starts_of,
 )
 from .points import Ints, Mask
+from .repeats import repeated_faces
 from .rim import Rim
 from .rounding import stored_points
 
@@ -105,13 +107,16 @@ class Pieces:
         backs[cap] = flat[piece]
         return backs
 
-    def patch(self, pieces: Mask, caps: list[tuple[Ints, Ints]], cut: Ints, left_open: Ints = NO_INDICES) -> Patch:
-        """These pieces, then caps given as corners and starts. `cut` and `left_open` are half-edges to mark."""
+    def patch(
+        self, kept: Mask, pieces: Mask, caps: list[tuple[Ints, Ints]], cut: Ints, left_open: Ints = NO_INDICES
+    ) -> Patch:
+        """These pieces, then caps given as corners and starts, to go with the `kept` faces of the mesh.
+
+        `cut` and `left_open` are half-edges to mark.
+        """
         band, mesh = self.band, self.band.mesh
-        rows, starts = pick_runs(self.starts, np.flatnonzero(pieces))
-        own = self.corners[rows]
-        corners = np.concatenate([own, *(corners for corners, _ in caps)])
-        sizes = np.concatenate([np.diff(starts), *(np.diff(cap_starts) for _, cap_starts in caps)])
+        corners, sizes, piece_count = self._distinct_faces(kept, np.flatnonzero(pieces), caps)
+        own = corners[: sizes[:piece_count].sum()]
         slots, node = band.tail[corners], self.node[corners]
         faces = band.polygons.faces[band.polygon[slots]]
 
@@ -131,10 +136,23 @@ class Pieces:
             corner_fractions=np.where((node < 0) | (band.vertex[slots] == low), fraction, 1 - fraction),
             sizes=sizes,
             source_faces=faces[np.cumsum(sizes) - 1],
-            cap_count=len(sizes) - len(starts) + 1,
+            cap_count=len(sizes) - piece_count,
             source_edges=source_edges,
             cut_corners=np.flatnonzero(mask_of(cut, len(self.vertex))[own]),
             open_corners=np.flatnonzero(mask_of(left_open, len(self.vertex))[own]),
         )
         patch.points = stored_points(mesh, patch, band.levels.plane)
         return patch
+
+    def _distinct_faces(self, kept: Mask, pieces: Ints, caps: list[tuple[Ints, Ints]]) -> tuple[Ints, Ints, int]:
+        """The corners and sizes of the pieces and caps that repeat no other face, and how many are pieces."""
+        band, mesh = self.band, self.band.mesh
+        rows, starts = pick_runs(self.starts, pieces)
+        corners = np.concatenate([self.corners[rows], *(corners for corners, _ in caps)])
+        sizes = np.concatenate([np.diff(starts), *(np.diff(cap_starts) for _, cap_starts in caps)])
+        starts, vertices = starts_of(sizes), self.vertex[corners]
+        faces = band.polygons.faces[band.polygon[band.tail[corners[starts[:-1]]]]]
+        is_new = (sizes != mesh.sizes[faces]) | (np.maximum.reduceat(vertices, starts[:-1]) >= len(mesh.vertices))
+        is_new[len(pieces) :] = True
+        stays = ~repeated_faces(mesh, kept, vertices, starts, faces, is_new)
+        return corners[np.repeat(stays, sizes)], sizes[stays], int(stays[: len(pieces)].sum())
