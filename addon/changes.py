@@ -15,12 +15,17 @@ _touched_at: dict[int, int] = memory.cache()
 
 def revision(obj: bpy.types.Object) -> int:
     """Rises whenever the geometry is evaluated anew. Moving the object, or selecting in it, leaves it as it is."""
-    return max(_reshaped_at.get(obj.session_uid, 0), _reshaped_at.get(_EVERYTHING, 0))
+    return max(_reshaped_at.get(obj.session_uid, 0), era())
 
 
 def last_touched(obj: bpy.types.Object) -> int:
     """Rises with any update, that of the selection too."""
     return max(_touched_at.get(obj.session_uid, 0), revision(obj))
+
+
+def era() -> int:
+    """Rises with each undo, redo and load."""
+    return _reshaped_at.get(_EVERYTHING, 0)
 
 
 def note_updates(depsgraph: bpy.types.Depsgraph) -> None:

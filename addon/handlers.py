@@ -4,7 +4,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from . import changes, memory, shading
-from .lookup import every_plane, scene_of
+from .lookup import active_plane, every_plane, scene_of
 
 
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
@@ -25,10 +25,10 @@ def _after_load(*_: object) -> None:
 
 
 def _watch_planes(scene: bpy.types.Scene) -> None:
-    for obj in every_plane(scene):
-        from .planes import watch_parent
+    for obj in filter(None, {*every_plane(scene), active_plane(scene)}):
+        from .parenting import watch
 
-        watch_parent(obj)
+        watch(obj, scene)
 
 
 _HANDLERS = (

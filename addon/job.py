@@ -72,15 +72,25 @@ class Job(ExitStack):
         if found := [name for obj in self.targets for name in differences(obj)]:
             (self.warnings if warn else self.remarks).append(f"Used the editable mesh, without {listed(found)}")
 
-    def unshare(self, obj: bpy.types.Object) -> None:
-        """Give a linked duplicate its own mesh, so that the others stay as they are. Not for Edit Mode."""
-        if is_shared(obj):
-            self.assign(obj, "data", self.new(mesh_of(obj).copy()))
+    def unshare(self, objects: Iterable[bpy.types.Object]) -> None:
+        """Give linked duplicates meshes of their own, so that the others stay as they are."""
+        if shared := {obj: mesh_of(obj) for obj in objects if is_shared(obj)}:
+            self.on_failure(self._share_again, shared)
+            with self.object_mode():
+                for obj in filter(is_shared, shared):
+                    obj.data = mesh_of(obj).copy()
+
+    def _share_again(self, shared: dict[bpy.types.Object, bpy.types.Mesh]) -> None:
+        with self.object_mode():
+            for obj, data in shared.items():
+                copy, obj.data = obj.data, data
+                if copy != data:
+                    discard(copy)
 
     @contextmanager
     def object_mode(self) -> Iterator[None]:
         """Leave Edit Mode for a while, and come back to the same objects."""
-        if not self.editing:
+        if self.context.mode != "EDIT_MESH":
             yield
             return
         edited = list(self.context.objects_in_mode)

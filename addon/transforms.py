@@ -1,6 +1,7 @@
 """Objects' matrices in float64, and rigid moves that change nothing else."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import bpy
 import numpy as np
@@ -31,7 +32,11 @@ def checked(matrix: Floats, obj: bpy.types.Object) -> Floats:
 
 
 def world_matrix(obj: bpy.types.Object) -> Floats:
-    return checked(as_array(obj.matrix_world), obj)
+    if _is_evaluated(obj):
+        return checked(as_array(obj.matrix_world), obj)
+    if obj.constraints or obj.animation_data or not _follows_plainly(obj):
+        raise RefusalError(f'"{obj.name}" is disabled, so Blender does not work out where it is; enable it')
+    return checked(parent_space(obj) @ pose(obj), obj)
 
 
 def pose(obj: bpy.types.Object) -> Floats:
@@ -44,7 +49,7 @@ def parent_space(obj: bpy.types.Object) -> Floats:
     """The matrix that takes `pose` to the world, before constraints."""
     if obj.parent is None:
         return np.eye(4)
-    if obj.parent_type == "OBJECT" and obj.parent.type != "CURVE":
+    if _follows_plainly(obj):
         return world_matrix(obj.parent)
     return world_matrix(obj) @ np.linalg.inv(checked(pose(obj), obj))
 
@@ -53,6 +58,23 @@ def pose_properties(obj: bpy.types.Object) -> dict[str, object]:
     """Copies of all that a move can change, to set back exactly."""
     values = {name: getattr(obj, name) for name in _POSE}
     return {name: value.copy() if hasattr(value, "copy") else value[:] for name, value in values.items()}
+
+
+def _is_evaluated(obj: bpy.types.Object) -> bool:
+    """An object that is disabled or excluded keeps an old `matrix_world`, or after a load none."""
+
+    def is_within(layer: Any) -> bool:
+        is_enabled = not layer.exclude and not layer.collection.hide_viewport
+        return is_enabled and (layer.collection.objects.get(obj.name) == obj or any(map(is_within, layer.children)))
+
+    view_layer: Any = bpy.context.view_layer
+    return obj.visible_get() or (not obj.hide_viewport and is_within(view_layer.layer_collection))
+
+
+def _follows_plainly(obj: bpy.types.Object) -> bool:
+    if obj.parent is None:
+        return True
+    return obj.parent_type in ("OBJECT", "ARMATURE", "LATTICE") and not getattr(obj.parent.data, "use_path", False)
 
 
 def ancestors(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:

@@ -10,7 +10,7 @@ from ..core import Mesh
 from ..core.points import Floats
 from . import changes, planes
 from .lookup import active_plane, scene_of
-from .meshes.reading import shown
+from .meshes.instances import all_that_is_shown
 from .refusal import RefusalError
 from .transforms import as_array
 
@@ -58,8 +58,8 @@ class Watch:
         # Switching modes evaluates a mesh anew without changing it.
         if changes.revision(obj) != watched.revision:
             self._reshaped = True
-            with shown(obj, context.evaluated_depsgraph_get()) as source:
-                self._reshaped = _fingerprint(source.surface) != watched.fingerprint
+            with all_that_is_shown(obj, context.evaluated_depsgraph_get(), live=False) as mesh:
+                self._reshaped = _fingerprint(mesh) != watched.fingerprint
             watched.revision = changes.revision(obj)
         return not self._reshaped
 

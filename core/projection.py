@@ -1,7 +1,5 @@
 """Move vertices onto a plane."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,7 +7,7 @@ from .errors import GeometryError
 from .indices import mask_of, next_in_run, owners_of, pick_runs
 from .mesh import RELATIVE_TOLERANCE, Mesh
 from .plane import Plane
-from .points import Floats, Ints, Mask, as_number, bounds, dot, lengths, transform, unit
+from .points import Floats, Ints, Mask, as_number, dot, lengths, unit
 from .proximity import coincident
 from .tessellation import area_vectors
 
@@ -72,16 +70,6 @@ def slide_along_edges(mesh: Mesh, plane: Plane, selected: Mask, moving: Ints, fa
     return moved
 
 
-def levelling(plane: Plane, pivot: ArrayLike = (0, 0, 0)) -> Floats:
-    """The rigid 4x4 matrix that lays the plane on the world's XY, normal up, by the least turn about the pivot."""
-    x, y, _ = plane.normal
-    hinge = (y, -x, 0) if np.hypot(x, y) > 1e-12 else (1, 0, 0)
-    frame, level = plane.frame(pivot, hinge), Plane((0, 0, 1)).frame(x_axis=hinge)
-    level[:2, 3] = frame[:2, 3]
-    moved: Floats = level @ np.linalg.inv(frame)
-    return moved
-
-
 def hold_on_mirrors(
     mesh: Mesh, plane: Plane, before: Floats, after: Floats, mirrors: list[tuple[Plane, float]]
 ) -> Floats:
@@ -96,17 +84,3 @@ def hold_on_mirrors(
         conditions[-1] *= 1e4
         held[rows] += (was - now)[rows][:, pattern] @ np.linalg.pinv(conditions)[:, :-1].T
     return held
-
-
-def lay_in_a_row(pieces: Sequence[tuple[Mesh, Plane]]) -> list[Floats]:
-    """For each piece, the rigid matrix that stands it on the floor with this plane, beside the one before."""
-    moves, end, gap = [], None, 0.0
-    for mesh, plane in pieces:
-        move = levelling(plane, transform(mesh.matrix, mesh.box.mean(0)))
-        low, high = bounds(transform(move @ mesh.matrix, mesh.vertices))
-        if end is not None:
-            shift = end - (low[0] - gap, (low[1] + high[1]) / 2)
-            move[:2, 3], low[:2], high[:2] = move[:2, 3] + shift, low[:2] + shift, high[:2] + shift
-        end, gap = np.array([high[0], (low[1] + high[1]) / 2]), float((high - low)[:2].max()) / 10
-        moves.append(move)
-    return moves

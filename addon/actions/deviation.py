@@ -11,7 +11,8 @@ from .. import memory, shading
 from ..job import Job
 from ..lookup import scene_of
 from ..meshes import attributes
-from ..meshes.reading import differences, editable, mesh_of, shown
+from ..meshes.instances import all_that_is_shown
+from ..meshes.reading import differences, editable, mesh_of
 from ..meshes.scratch import scratch
 from ..meshes.writing import restore
 from ..planes import Placed
@@ -47,8 +48,8 @@ def show(job: Job, options: Any) -> None:
     distances = {obj: _distances(job, obj, placed, watch) for obj in job.targets}
     farthest = max(float(np.abs(each).max(initial=0)) for each in distances.values())
     scale = DeviationScale.covering(options.limit or farthest, job.settings.tolerance)
+    job.unshare(job.targets)
     for obj, values in distances.items():
-        job.unshare(obj)
         data: Any = mesh_of(obj)
         job.on_failure(restore, data, job.enter_context(scratch(data.copy())))
         earlier = data.get(_EARLIER, data.attributes.active_color_name)
@@ -73,10 +74,10 @@ def hide(job: Job, _options: Any) -> None:
 
 def _distances(job: Job, obj: bpy.types.Object, placed: Placed, watch: Watch) -> Floats:
     """Of the mesh as it is shown, where that has the editable mesh's vertices."""
-    with shown(obj, job.context.evaluated_depsgraph_get()) as source:
-        watch.add(obj, source.surface)
-        if len(source.positions) == len(mesh_of(obj).vertices):
-            return source.cloud.distances(placed.plane)
+    with all_that_is_shown(obj, job.context.evaluated_depsgraph_get()) as mesh:
+        watch.add(obj, mesh)
+        if len(mesh.vertices) == len(mesh_of(obj).vertices):
+            return mesh.distances(placed.plane)
     job.warnings.append(f"Used the editable mesh, without {listed(differences(obj))}")
     with editable(obj) as source:
         return source.cloud.distances(placed.plane)

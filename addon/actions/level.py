@@ -1,19 +1,21 @@
 """Lay a plane, or the cut faces of pieces, on the floor."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ...core import Part, Plane
+from ...core.levelling import lay_in_a_row, levelling
 from ...core.points import Floats
-from ...core.projection import lay_in_a_row, levelling
 from .. import planes
 from ..job import Job
 from ..lookup import KEY, stored_on
+from ..meshes.reading import shown_modifiers
 from ..refusal import RefusalError
 from ..transforms import ancestors, as_array, move_rigidly, pose_properties, world_matrix
-from ..words import counted
+from ..words import counted, listed
 from .plane import chosen
 
 
@@ -24,30 +26,50 @@ def run(job: Job, options: Any) -> None:
     if not plane_object.is_editable:
         raise RefusalError(f'"{placed.name}" is linked from a library, so it can\'t move; make it local first')
     move = levelling(-placed.plane if options.flip else placed.plane, placed.matrix[:3, 3])
+    moving = _with_what_shapes_them(job, plane_object)
+    is_free = plane_object not in moving and set(moving).isdisjoint(ancestors(plane_object))
     _remember_pose(job, plane_object)
-    is_carried = plane_object in job.targets or not set(job.targets).isdisjoint(ancestors(plane_object))
-    if stored_on(plane_object) and not is_carried and not any(plane_object in ancestors(obj) for obj in job.targets):
-        _move_all(job, dict.fromkeys(job.targets, move))
-        planes.carry(plane_object, placed.matrix, move)
+    if is_free and stored_on(plane_object) and not plane_object.children and not plane_object.constraints:
+        _move_all(job, dict.fromkeys(moving, move))
+        planes.place(plane_object, placed.moved(move))
     else:
-        _move_all(job, dict.fromkeys([*job.targets, plane_object], move))
-    if options.flip and plane_object.type == "EMPTY" and not plane_object.children:
+        _move_all(job, dict.fromkeys([*moving, plane_object], move))
+    if options.flip and plane_object.type == "EMPTY":
         planes.flip(plane_object)
+    elif options.flip:
+        job.warnings.append(f'"{placed.name}" is not an Empty, so it turned over too, and its above is now down')
     job.keep_for_undo()
     job.remarks.append(f'Levelled {counted(len(job.targets), "mesh")} on "{placed.name}"')
 
 
 def lay_on_cuts(job: Job, pieces: list[tuple[bpy.types.Object, Part]], plane: Plane) -> None:
-    objects, resting = [], []
-    for obj, part in pieces:
-        if len(part.vertices):
-            heights = part.distances(plane)
-            # It rests on the end that is at the plane, or at the kerf's wall.
-            lowest, highest = float(heights.min()), float(heights.max())
-            objects.append(obj)
-            resting.append((part, plane.offset(lowest) if lowest + highest > 0 else -plane.offset(highest)))
+    parts = {obj: part for obj, part in pieces if len(part.vertices)}
     job.view_layer.update()
-    _move_all(job, dict(zip(objects, lay_in_a_row(resting), strict=True)))
+    _move_all(job, dict(zip(parts, lay_in_a_row(list(parts.values()), plane), strict=True)))
+
+
+def _with_what_shapes_them(job: Job, plane_object: bpy.types.Object) -> list[bpy.types.Object]:
+    """The targets, and the objects that their modifiers go by, such as an armature. Alone, a mesh would deform."""
+    moving = dict.fromkeys(job.targets)
+    for obj in job.targets:
+        for user, other in _shapers(obj):
+            is_related = other in ancestors(obj) or other.select_get() or other == plane_object
+            if is_related and other.is_editable:
+                moving[other] = None
+            elif moving.keys().isdisjoint([other, *ancestors(other)]):
+                raise RefusalError(f'{user} of "{obj.name}" goes by "{other.name}", which would stay; select it too')
+    return list(moving)
+
+
+def _shapers(obj: bpy.types.Object) -> Iterator[tuple[str, bpy.types.Object]]:
+    if obj.parent and obj.parent_type in ("ARMATURE", "LATTICE"):
+        yield "The deformation", obj.parent
+    for modifier in shown_modifiers(obj):
+        for each in modifier.bl_rna.properties:
+            # An array's caps lend only their shape.
+            is_pointer = each.type == "POINTER" and each.identifier not in ("start_cap", "end_cap")
+            if is_pointer and isinstance(other := getattr(modifier, each.identifier), bpy.types.Object):
+                yield f'The modifier "{modifier.name}"', other
 
 
 def _move_all(job: Job, moves: dict[bpy.types.Object, Floats]) -> None:
@@ -64,6 +86,8 @@ def _move_all(job: Job, moves: dict[bpy.types.Object, Floats]) -> None:
         is_held = obj.constraints or (obj.animation_data and obj.animation_data.drivers)
         if is_held and not _is_at(obj, matrix):
             raise RefusalError(f'A constraint or a driver keeps "{obj.name}" from moving; disable it')
+    if keyed := [f'"{obj.name}"' for obj in moves if obj.animation_data and obj.animation_data.action]:
+        job.warnings.append(f"Insert keys for {listed(keyed)}, or the next change of frame may undo the move")
 
 
 def _is_at(obj: bpy.types.Object, matrix: Floats) -> bool:

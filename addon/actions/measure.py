@@ -11,7 +11,7 @@ from ...core.report import report, to_csv, to_json
 from .. import memory
 from ..files import export_path, write_text
 from ..job import Job
-from ..meshes.reading import editable, shown
+from ..meshes.instances import all_that_is_shown
 from ..meshes.selection import select_domain, selected_part
 from ..refusal import RefusalError
 from ..units import scene_unit
@@ -79,8 +79,9 @@ def _measure(job: Job, options: Any) -> Figures:
     of_selection, depsgraph = options.within == "SELECTION", job.context.evaluated_depsgraph_get()
     found, missed, watch = {}, [], Watch(job.scene, placed)
     for obj in job.with_progress(job.targets, len(job.targets)):
-        with editable(obj) if of_selection else shown(obj, depsgraph) as source:
-            mesh = selected_part(source, select_domain(job.scene)) if of_selection else source.surface
+        with (
+            selected_part(obj, select_domain(job.scene)) if of_selection else all_that_is_shown(obj, depsgraph) as mesh
+        ):
             try:
                 found[obj.name] = measure(mesh, placed.plane, triangle)
             except NothingToMeasureError:

@@ -50,8 +50,7 @@ class PieceWriter:
                 job.on_success(_remove_shown_modifiers, piece)
             else:
                 job.on_success(_renumber_hooks, piece, part, hooks)
-        if not is_applied:
-            job.on_success(_renumber_children, self._vertex_children[obj], pieces)
+        job.on_success(_renumber_children, self._vertex_children[obj], [] if is_applied else pieces)
         return pieces
 
     @cached_property
@@ -90,6 +89,8 @@ def _retire(old: bpy.types.Mesh, obj: bpy.types.Object) -> None:
 def _remove_shown_modifiers(obj: bpy.types.Object) -> None:
     for modifier in shown_modifiers(obj):
         obj.modifiers.remove(modifier)
+    if obj.parent_type in ("ARMATURE", "LATTICE"):  # Such a parent deforms as a modifier does.
+        obj.parent_type, obj.matrix_parent_inverse = "OBJECT", obj.matrix_parent_inverse.copy()
 
 
 def _hooked_vertices(obj: bpy.types.Object) -> dict[str, list[int]]:

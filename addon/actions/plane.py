@@ -60,8 +60,12 @@ def chosen(job: Job, name: str, within: str | None = None) -> planes.Placed:
     if not name and within == "ALL" and job.editing and (three := three_for_new_plane(job.scene, job.targets)):
         obj = from_selection(job, three)
         job.remarks.append(f'Added "{obj.name}" through the three selected vertices')
+        job.name_differences()
         return planes.read(obj)
-    return planes.read(find_plane(job.scene, name))
+    obj = find_plane(job.scene, name)
+    # A mesh that serves as the plane is often selected along with those that it is meant for.
+    job.targets = [target for target in job.targets if target != obj] or job.targets
+    return planes.read(obj)
 
 
 def three_for_new_plane(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object]) -> list[Selected] | None:
@@ -73,8 +77,6 @@ def three_for_new_plane(scene: bpy.types.Scene, objects: Sequence[bpy.types.Obje
 
 def flip(job: Job, options: Any) -> None:
     obj = find_plane(job.scene, options.plane)
-    if not obj.is_editable or obj.type != "EMPTY":
-        raise RefusalError(f'"{obj.name}" is not a local Empty, so flipping would turn more than a plane; add one')
     planes.flip(obj)
     job.keep_for_undo()
 
@@ -83,9 +85,10 @@ def _add(
     job: Job, frame: Floats, size: float, corners: Floats | None = None, parent: bpy.types.Object | None = None
 ) -> bpy.types.Object:
     obj = job.new(bpy.data.objects.new("Plane", None))
-    planes.set_up(obj, frame, size, corners, parent)
+    planes.set_up(obj, planes.Placed(obj.name, frame, corners, corners), size, parent)
     job.link(obj)
     job.assign(job.settings, "plane", obj)
+    job.view_layer.update()
     return obj
 
 

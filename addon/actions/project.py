@@ -7,13 +7,13 @@ import bpy
 import numpy as np
 
 from ...core import Mesh, Plane
-from ...core.points import Floats, Ints, Mask, transform
+from ...core.levels import vertices_on_side
+from ...core.points import Floats, Ints, transform
 from ...core.projection import hold_on_mirrors, holds_in_float32, projection_matrix, slide_along_edges
-from ..job import Job, is_shared
+from ..job import Job
 from ..meshes import moving
 from ..meshes.picks import FEW
 from ..meshes.reading import editable
-from ..meshes.scratch import discard
 from ..refusal import RefusalError
 from ..transforms import as_array
 from ..units import as_typed
@@ -53,8 +53,7 @@ def run(job: Job, options: Any) -> None:
         job.warnings.append(f'Nothing to project: no vertex lies on that side of "{placed.name}"')
         return
 
-    if any(is_shared(move.obj) for move in moves):
-        _unshare(job, [move.obj for move in moves])
+    job.unshare(move.obj for move in moves)
     for move in moves:
         job.on_failure(_take_back, move)
         if move.matrix is not None:
@@ -73,7 +72,7 @@ def _straight(job: Job, obj: bpy.types.Object, plane: Plane, options: Any) -> _M
         direction = as_array(job.view().view_rotation.to_matrix())[:, 2]
     matrix, before = projection_matrix(plane, cloud.matrix, direction, options.factor), cloud.vertices
     if options.side != "BOTH":
-        rows = np.flatnonzero(_on_side(cloud, plane, options.side))
+        rows = np.flatnonzero(vertices_on_side(cloud, plane, options.side))
         vertices, before = vertices[rows], before.take(rows, axis=0)
     elif job.editing and len(vertices) > FEW and not moving.clipping_mirrors(obj) and holds_in_float32(cloud, matrix):
         return _Move(obj, vertices, before, matrix=matrix)
@@ -84,36 +83,17 @@ def _along_edges(obj: bpy.types.Object, plane: Plane, options: Any) -> _Move:
     with editable(obj) as source:
         mesh, selected = source.mesh, source.selected()
         vertices = np.flatnonzero(
-            selected if options.side == "BOTH" else selected & _on_side(mesh, plane, options.side)
+            selected if options.side == "BOTH" else selected & vertices_on_side(mesh, plane, options.side)
         )
         after = slide_along_edges(mesh, plane, selected, vertices, options.factor)
         return _held(_Move(obj, vertices, mesh.vertices.take(vertices, axis=0)), after, mesh, plane)
 
 
-def _on_side(mesh: Mesh, plane: Plane, side: str) -> Mask:
-    return mesh.distances(plane) > 0 if side == "ABOVE" else mesh.distances(plane) < 0
-
-
 def _held(move: _Move, after: Floats, mesh: Mesh, plane: Plane) -> _Move:
+    if np.abs(after).max(initial=0) > np.finfo(np.float32).max:
+        raise RefusalError("That would move vertices further than Blender can store; bring the plane nearer")
     mirrors = moving.clipping_mirrors(move.obj)
     return replace(move, after=hold_on_mirrors(mesh, plane, move.before, after, mirrors) if mirrors else after)
-
-
-def _unshare(job: Job, objects: list[bpy.types.Object]) -> None:
-    # Meshes can be swapped only in Object Mode, and that goes for swapping them back too.
-    with job.object_mode():
-        shared = {obj: obj.data for obj in objects}
-        job.on_failure(_share_again, job, shared)
-        for obj in filter(is_shared, objects):
-            obj.data = obj.data.copy()  # type: ignore[union-attr]
-
-
-def _share_again(job: Job, shared: dict[bpy.types.Object, Any]) -> None:
-    with job.object_mode():
-        for obj, data in shared.items():
-            copy, obj.data = obj.data, data
-            if copy != data:
-                discard(copy)
 
 
 def _take_back(move: _Move) -> None:

@@ -14,7 +14,7 @@ from ..files import export_path, write_text
 from ..job import Job
 from ..meshes import attributes
 from ..meshes.attributes import TOPOLOGY
-from ..meshes.reading import shown
+from ..meshes.instances import all_that_is_shown
 from ..planes import Placed
 from ..refusal import RefusalError
 from ..transforms import as_array, as_matrix
@@ -61,8 +61,8 @@ def _sections(job: Job, options: Any) -> tuple[Placed, list[Section]]:
 
     def of_every_target() -> Iterator[Section]:
         for obj in job.targets:
-            with shown(obj, depsgraph) as source:
-                yield from each_section(source.surface, placed.plane, offsets)
+            with all_that_is_shown(obj, depsgraph) as mesh:
+                yield from each_section(mesh, placed.plane, offsets)
 
     found = [each for each in job.with_progress(of_every_target(), len(offsets) * len(job.targets)) if len(each)]
     if found and (missed := len(offsets) - len({section.offset for section in found})):

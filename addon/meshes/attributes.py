@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.part import Elements
 from ...core.points import Mask
 from ..refusal import RefusalError
 
@@ -84,3 +85,9 @@ def write(data: bpy.types.Mesh, name: str, data_type: Any, domain: Any, values: 
 def write_flags(data: bpy.types.Mesh, name: str, domain: str, flags: Mask) -> None:
     if name in data.attributes or flags.any():
         write(data, name, "BOOLEAN", domain, flags)
+
+
+def write_elements(data: bpy.types.Mesh, names: dict[str, str], elements: Elements) -> None:
+    """`names` is `SELECT` or `HIDE`."""
+    for (domain, name), flags in zip(names.items(), (elements.vertices, elements.edges, elements.faces), strict=True):
+        write_flags(data, name, domain, flags)

@@ -4,9 +4,7 @@ import bpy
 import numpy as np
 
 from ...core import Part, Plane
-from ...core.indices import pick_runs
-from ...core.nesting import signed_areas
-from ...core.points import bounds
+from ...core.carrying import unwrap_caps
 from . import attributes
 
 CAP_ATTRIBUTE = "planewright_cap"
@@ -27,17 +25,10 @@ def finish_caps(data: bpy.types.Mesh, part: Part, plane: Plane, material: bpy.ty
 
 
 def _unwrap(data: bpy.types.Mesh, part: Part, plane: Plane) -> None:
-    """True to shape, as seen from outside, and scaled into the unit square."""
-    faces = np.flatnonzero(part.caps)
-    corners, starts = pick_runs(part.starts, faces)
-    points = part.world_vertices(part.corners[corners])
-    flat = plane.flatten(points, points[0])
-    box = bounds(flat)
-    flat = (flat - box.mean(0)) / (np.ptp(box, axis=0).max() or 1)
-    flat[:, 0] *= np.where(signed_areas(flat, starts) < 0, -1, 1).repeat(np.diff(starts))
+    corners, flat = unwrap_caps(part, plane)
     for name in data.uv_layers.keys():  # noqa: SIM118
         coordinates = attributes.read(data.attributes[name])
-        coordinates[corners] = flat + 0.5
+        coordinates[corners] = flat
         attributes.write(data, name, "FLOAT2", "CORNER", coordinates)
 
 

@@ -1,5 +1,7 @@
 """Bring custom normals through a cut. Caps get their own flat normal."""
 
+from typing import Any
+
 import bpy
 import numpy as np
 
@@ -40,7 +42,7 @@ def _wanted(source: Source, part: Part, corners: Ints | slice = np.s_[:]) -> Flo
     return normals
 
 
-def _set(data: bpy.types.Mesh, normals: Floats) -> None:
+def _set(data: Any, normals: Floats) -> None:
     numbers = iter(normals.ravel().tolist())
     data.normals_split_custom_set(list(zip(numbers, numbers, numbers, strict=True)))
 

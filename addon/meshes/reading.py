@@ -71,6 +71,9 @@ class Source:
     def selected(self, domain: str = "POINT") -> Mask:
         return read_flags(self.data, SELECT[domain], domain)
 
+    def selection(self) -> Elements:
+        return Elements(*map(self.selected, SELECT))
+
     def hidden(self) -> Elements | None:
         """None where nothing is hidden."""
         flags = [read_flags(self.data, name, domain) for domain, name in HIDE.items()]
@@ -130,7 +133,8 @@ def key_positions(key: bpy.types.ShapeKey) -> Floats:
 
 def shown_modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
     editing = mesh_of(obj).is_editmode
-    return [each for each in obj.modifiers if each.show_viewport and (each.show_in_editmode or not editing)]
+    shaping = (each for each in obj.modifiers if each.type not in ("PARTICLE_SYSTEM", "COLLISION"))
+    return [each for each in shaping if each.show_viewport and (each.show_in_editmode or not editing)]
 
 
 def differences(obj: bpy.types.Object) -> list[str]:
@@ -159,7 +163,8 @@ def _showing_edit_mesh(obj: bpy.types.Object) -> bpy.types.Object | None:
     """The evaluated object, if it only wraps the BMesh. That is the quicker to read, and marks nothing as changed."""
     if differences(obj) or obj.use_shape_key_edit_mode or not obj.visible_get():
         return None
-    evaluated = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    view_layer: Any = bpy.context.view_layer
+    evaluated = obj.evaluated_get(view_layer.depsgraph)  # Evaluating anew could free a mesh that is being read.
     # A wrapper has no vertices of its own. Once something has needed them it has, and its selection is frozen.
     return None if len(mesh_of(evaluated).vertices) else evaluated
 

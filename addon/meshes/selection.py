@@ -1,21 +1,23 @@
 """Read and change which parts of a mesh are selected, in either mode and every select mode."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 import bpy
 import bmesh
 import numpy as np
 
-from ...core import Part
+from ...core import Mesh
 from ...core.assembly import submesh
-from ...core.indices import mask_of
 from ...core.part import Elements
 from ...core.points import Mask
-from .attributes import HIDE, SELECT, read_flags, write_flags
-from .reading import Source, mesh_of
+from ...core.spreading import edges_among, faces_among, from_edges, from_faces, from_vertices
+from .attributes import HIDE, SELECT, read_flags, write_elements
+from .reading import Source, editable, mesh_of
 
 _SEQUENCES = {"POINT": "verts", "EDGE": "edges", "FACE": "faces"}
+_SPREAD: dict[str, Callable[[Mesh, Mask], Elements]] = {"POINT": from_vertices, "EDGE": from_edges, "FACE": from_faces}
 COMBINE: dict[str, Callable[[Mask, Mask], Mask]] = {
     "SET": lambda _old, new: new,
     "ADD": lambda old, new: old | new,
@@ -29,14 +31,20 @@ def select_domain(scene: bpy.types.Scene) -> str:
     return next(domain for domain, on in zip(SELECT, scene.tool_settings.mesh_select_mode, strict=True) if on)
 
 
-def selected_part(source: Source, domain: str) -> Part:
-    selection = flushed(source, domain, source.selected(domain))
-    return submesh(source.mesh, selection.faces, selection.vertices, selection.edges)
+@contextmanager
+def selected_part(obj: bpy.types.Object, domain: str) -> Iterator[Mesh]:
+    with editable(obj) as source:
+        # Edit Mode keeps its selection consistent. In Object Mode a script may have set only one kind of element.
+        is_consistent = mesh_of(obj).is_editmode
+        chosen = source.selection() if is_consistent else _SPREAD[domain](source.mesh, source.selected(domain))
+        yield submesh(source.mesh, chosen.faces, chosen.vertices, chosen.edges)
 
 
 def selectable(source: Source, domain: str, vertices: Mask) -> Mask:
     """The elements that these vertices span, except those that are hidden in Edit Mode."""
-    spanned = _spanned(source, domain, vertices)
+    spanned = (
+        vertices if domain == "POINT" else {"EDGE": edges_among, "FACE": faces_among}[domain](source.mesh, vertices)
+    )
     return spanned & ~read_flags(source.data, HIDE[domain], domain) if mesh_of(source.obj).is_editmode else spanned
 
 
@@ -45,37 +53,13 @@ def change_selection(source: Source, domain: str, old: Mask, new: Mask) -> None:
     if data.is_editmode:
         _select_in_edit_mode(data, domain, old, new)
     else:
-        write_selection(data, flushed(source, domain, new))
+        write_elements(data, SELECT, _SPREAD[domain](source.mesh, new))
         data.update_tag()
 
 
-def write_selection(data: bpy.types.Mesh, selection: Elements) -> None:
-    for (domain, name), flags in zip(
-        SELECT.items(), (selection.vertices, selection.edges, selection.faces), strict=True
-    ):
-        write_flags(data, name, domain, flags)
-
-
-def flushed(source: Source, domain: str, chosen: Mask) -> Elements:
-    """The whole selection that follows from that of one kind of element."""
-    mesh: Any = source.mesh
-    if domain == "POINT":
-        return Elements(chosen, _spanned(source, "EDGE", chosen), _spanned(source, "FACE", chosen))
-    if domain == "EDGE":
-        edges, faces = chosen, np.logical_and.reduceat(chosen[mesh.corner_edges], mesh.starts[:-1])
-    else:
-        edges, faces = mask_of(mesh.corner_edges[np.repeat(chosen, mesh.sizes)], len(mesh.edges)), chosen
-    return Elements(mask_of(mesh.edges[edges], len(mesh.vertices)), edges, faces)
-
-
-def _spanned(source: Source, domain: str, vertices: Mask) -> Mask:
-    if domain == "POINT":
-        return vertices
-    if domain == "FACE":
-        return source.surface.over_faces(np.logical_and, vertices)
-    first, second = vertices.take(source.mesh.edges).T  # type: ignore[arg-type]
-    both: Mask = first & second
-    return both
+def select_edges(data: bpy.types.Mesh, mesh: Mesh, edges: Mask) -> None:
+    """Select only these, in Object Mode."""
+    write_elements(data, SELECT, replace(from_edges(mesh, edges), faces=np.zeros(mesh.face_count, bool)))
 
 
 def _select_in_edit_mode(data: bpy.types.Mesh, domain: str, old: Mask, new: Mask) -> None:

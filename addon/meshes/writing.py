@@ -4,14 +4,13 @@ from typing import Any
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
 
 from ...core import Part
+from ...core.carrying import carry_rotations
 from ...core.part import Origin
-from ...core.points import lengths
+from ...core.spreading import carry_hiding, carry_selection
 from . import attributes
 from .attributes import HIDE, SELECT, TOPOLOGY, column
-from .flags import carry_hiding, carry_selection
 from .reading import Source, key_positions
 from .scratch import new_bmesh
 from .vertices import reset_to_vertices
@@ -28,11 +27,14 @@ def write_part(data: bpy.types.Mesh, source: Source, part: Part) -> None:
     _write_shape_keys(data, source, part)
     for attribute in old.attributes:
         if attribute.name not in _WRITTEN_APART:
-            values = _carry(origins[attribute.domain], attribute)
+            carry = carry_rotations if attribute.data_type == "QUATERNION" else Origin.carry
+            values = carry(origins[attribute.domain], attributes.read(attribute))
             attributes.write(data, attribute.name, attribute.data_type, attribute.domain, values)
     _write_other_layers(data, source, part)
-    carry_selection(data, source, part)
-    carry_hiding(data, source, part)
+    if source.selected().any():
+        attributes.write_elements(data, SELECT, carry_selection(source.selection(), part))
+    if hidden := source.hidden():
+        attributes.write_elements(data, HIDE, carry_hiding(hidden, part))
     copy_active_layers(data, old)
 
 
@@ -67,19 +69,6 @@ def _origins(part: Part) -> dict[str, Origin]:
         "FACE": part.face_origin,
         "CORNER": part.corner_origin,
     }
-
-
-def _carry(origin: Origin, attribute: bpy.types.Attribute) -> NDArray[Any]:
-    values = attributes.read(attribute)
-    carried = origin.carry(values)
-    if attribute.data_type == "QUATERNION":
-        # A quaternion and its negative are one rotation, so each is turned to agree with the first.
-        ends = values[origin.sources]
-        ends *= np.where((ends * ends[:, :1]).sum(2, keepdims=True) < 0, -1, 1)
-        blended = origin.blend(ends)
-        blended[~blended.any(1), 0] = 1
-        carried[len(origin.kept) :] = blended / lengths(blended)[:, None]
-    return carried
 
 
 def write_topology(data: bpy.types.Mesh, part: Part) -> None:

@@ -51,7 +51,7 @@ class Action(bpy.types.Operator):
         except (RefusalError, GeometryError) as refusal:
             self.report({"ERROR"}, str(refusal))
             return {"CANCELLED"}
-        if message := ". ".join(job.remarks + job.warnings):
+        if message := ". ".join(dict.fromkeys(job.remarks + job.warnings)):
             self.report({"WARNING" if job.warnings else "INFO"}, message)
         for area in context.screen.areas if context.screen else ():
             area.tag_redraw()

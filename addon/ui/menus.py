@@ -3,14 +3,18 @@
 import bpy
 
 
-class PLANEWRIGHT_MT_add(bpy.types.Menu):
+class _Menu(bpy.types.Menu):
+    layout: bpy.types.UILayout
+
+
+class PLANEWRIGHT_MT_add(_Menu):
     bl_label = "Planewright Plane"
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.operator_enum("planewright.plane_add", "source")
 
 
-class PLANEWRIGHT_MT_actions(bpy.types.Menu):
+class PLANEWRIGHT_MT_actions(_Menu):
     bl_label = "Planewright"
 
     def draw(self, _context: bpy.types.Context) -> None:
@@ -30,22 +34,22 @@ class PLANEWRIGHT_MT_actions(bpy.types.Menu):
         layout.operator_menu_enum("planewright.align", "target")
 
 
-def _actions(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+def _actions(menu: _Menu, _context: bpy.types.Context) -> None:
     menu.layout.separator()
     menu.layout.menu("PLANEWRIGHT_MT_actions")
 
 
-def _add(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+def _add(menu: _Menu, _context: bpy.types.Context) -> None:
     menu.layout.separator()
     menu.layout.menu("PLANEWRIGHT_MT_add", icon="ORIENTATION_NORMAL")
 
 
-def _add_while_editing(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+def _add_while_editing(menu: _Menu, context: bpy.types.Context) -> None:
     if context.mode == "EDIT_MESH":  # In Object Mode this is a submenu of one that has the entry.
         _add(menu, context)
 
 
-def _select(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+def _select(menu: _Menu, _context: bpy.types.Context) -> None:
     menu.layout.separator()
     menu.layout.operator("planewright.select_in_triangle")
     menu.layout.operator_menu_enum("planewright.select_by_plane", "side")

@@ -56,10 +56,28 @@ def grid(cuts=10, size=10):
     return primitive("grid", x_subdivisions=cuts, y_subdivisions=cuts, size=size)
 
 
+def empty(name):
+    obj = bpy.data.objects.new(name, None)
+    bpy.context.scene.collection.objects.link(obj)
+    return obj
+
+
+def add_instance(obj, shift):
+    """Give the object a Geometry Nodes modifier that adds a shifted instance of its own mesh."""
+    tree = bpy.data.node_groups.new("Twice", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    kinds = ("GeometryNodeGeometryToInstance", "GeometryNodeTransform", "GeometryNodeJoinGeometry")
+    start, instance, move, join, end = map(tree.nodes.new, ("NodeGroupInput", *kinds, "NodeGroupOutput"))
+    move.inputs["Translation"].default_value = shift
+    for tail, head in ((start, instance), (instance, move), (move, join), (start, join), (join, end)):
+        tree.links.new(tail.outputs[0], head.inputs[0])
+    obj.modifiers.new("Nodes", "NODES").node_group = tree
+
+
 def place(obj, placement):
     if placement == "sheared":
-        parent = bpy.data.objects.new("Parent", None)
-        bpy.context.scene.collection.objects.link(parent)
+        parent = empty("Parent")
         parent.scale, obj.parent, obj.matrix_basis = (1, 3, 0.5), parent, TURNED
     elif placement != "plain":
         obj.matrix_world = {"stretched": STRETCHED, "mirrored": MIRRORED, "far": FAR}[placement]

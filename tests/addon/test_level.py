@@ -67,3 +67,41 @@ def test_align():
     assert np.array(view.view_rotation.to_matrix()) == pytest.approx(frame[:3, :3], abs=1e-6)
     orientation = scene.transform_orientation_slots[0].custom_orientation
     assert np.array(orientation.matrix) == pytest.approx(frame[:3, :3], abs=1e-6)
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_three_selected_vertices_are_levelled_with_their_new_plane(flip):
+    obj = place(cube(), "stretched")
+    pick(obj, [1, 2, 4])
+    ops.level(flip=flip)
+    assert world_points(obj)[[1, 2, 4], 2] == pytest.approx(0, abs=1e-5)
+    found = report()["plane"]
+    assert [*found["normal"], found["constant"]] == pytest.approx([0, 0, 1, 0], abs=1e-5)
+
+
+def test_a_mesh_that_hangs_on_the_plane():
+    obj, empty = cube(), plane((0, 0, 0.5), (1, 2, 3))
+    obj.parent = empty
+    before = report()["objects"][0]["volume_above"]
+    ops.level(flip=True)
+    assert report()["plane"]["normal"] == pytest.approx([0, 0, 1], abs=1e-6)
+    assert report()["objects"][0]["volume_below"] == pytest.approx(before, rel=1e-5)
+
+
+def test_what_a_modifier_goes_by_moves_too():
+    obj, mirror = cube(location=(3, 0, 0)), scenes.empty("Mirror Line")
+    obj.modifiers.new("Mirror", "MIRROR").mirror_object = mirror
+    plane(normal=(1, 2, 3))
+    before = scenes.shown_points(obj)
+    with refused("Mirror Line"):
+        ops.level()
+    obj.parent = mirror
+    ops.level()
+    rigid_move(before, scenes.shown_points(obj))
+
+
+def test_a_keyed_object_is_named(said):
+    cube().keyframe_insert("location")
+    plane(normal=(1, 2, 3))
+    ops.level()
+    assert 'Insert keys for "Cube"' in said()

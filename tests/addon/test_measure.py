@@ -3,6 +3,7 @@ import json
 import os
 
 import bpy
+import bmesh
 import numpy as np
 import pytest
 import scenes
@@ -204,3 +205,34 @@ def test_paths(operator, suffix, tmp_path):
         export(filepath=f"//a.{suffix}", plane="Gone")
     assert (tmp_path / f"a.{suffix}").read_bytes() == written
     assert sorted(os.listdir(tmp_path)) == [f"a.{suffix}", folder.name, "scene.blend"]  # noqa: PTH208
+
+
+def test_instances_are_part_of_what_is_shown(mode):
+    scenes.add_instance(cube(location=(0, 0, 0.5)), (5, 0, -1))
+    plane()
+    set_mode(mode)
+    (entry,) = report()["objects"]
+    assert [entry[name] for name in ("volume_above", "volume_below", "section_loops")] == pytest.approx([8, 8, 2])
+    assert is_current()
+    with refused("Realize Instances"):
+        ops.slice(apply_modifiers=True)
+
+
+def test_a_hidden_face_is_no_part_of_the_selection():
+    obj = cube()
+    plane()
+    set_mode("EDIT")
+    next(iter(bmesh.from_edit_mesh(obj.data).faces)).hide = True
+    bpy.ops.mesh.select_all(action="SELECT")
+    (entry,) = report(within="SELECTION")["objects"]
+    assert (entry["area_above"] + entry["area_below"], entry["closed"]) == (20, False)
+
+
+def test_edits_by_a_script_are_seen_at_once():
+    obj = cube()
+    plane()
+    set_mode("EDIT")
+    ops.measure()
+    for vertex in bmesh.from_edit_mesh(obj.data).verts:
+        vertex.co.z += 1
+    assert report()["objects"][0]["volume_above"] == pytest.approx(8)

@@ -215,3 +215,66 @@ def test_bad_vertices_are_refused(points, words, mode):
 def test_a_zero_normal_is_refused():
     with refused("normal is zero"):
         plane(normal=(0, 0, 0))
+
+
+def attached_plane():
+    obj = cube()
+    pick(obj, [0, 3, 5])
+    ops.plane_add()
+    set_mode("OBJECT")
+    return place(obj, "mirrored")
+
+
+def test_a_disabled_plane_and_parent_after_a_reload(tmp_path):
+    obj = attached_plane()
+    before = np.r_[equation()]
+    obj.hide_viewport = active().hide_viewport = True
+    cube()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
+    assert np.r_[equation()] == pytest.approx(before, abs=1e-5)
+    active().keyframe_insert("location")
+    with refused("is disabled"):
+        ops.measure()
+
+
+@pytest.mark.parametrize("dragged", [False, True])
+def test_applying_the_parents_transform_leaves_the_plane_in_place(dragged):
+    obj = attached_plane()
+    made = active()
+    made.location.z += 0.25 * dragged
+    before = report(within="TRIANGLE")
+    bpy.ops.object.transform_apply()
+    pick(obj, [0, 3, 5])
+    after = report(within="TRIANGLE")
+    assert after["plane"]["normal"] == pytest.approx(before["plane"]["normal"], abs=1e-6)
+    assert after["objects"][0]["volume_above"] == pytest.approx(before["objects"][0]["volume_above"], rel=1e-5)
+    ops.measure()
+    assert active() == made
+
+
+@pytest.mark.parametrize("keep_transform", [False, True])
+def test_a_plane_that_the_user_unparents_is_where_it_is_shown(keep_transform):
+    obj = attached_plane()
+    obj.scale = 1, 1, 1
+    with bpy.context.temp_override(selected_editable_objects=[active()]):
+        bpy.ops.object.parent_clear(type="CLEAR_KEEP_TRANSFORM" if keep_transform else "CLEAR")
+    assert active().parent is None
+    assert equation()[0] == pytest.approx(normal_of(active()), abs=1e-6)
+
+
+def test_a_keyed_plane_that_loses_its_parent_is_refused():
+    obj = attached_plane()
+    active().keyframe_insert("location")
+    bpy.data.objects.remove(obj)
+    cube()
+    with refused("lost its parent"):
+        ops.measure()
+
+
+def test_a_plain_empty_does_not_jump_either():
+    parent, child = scenes.empty("Parent"), scenes.empty("Child")
+    child.parent, parent.location.z, bpy.context.scene.planewright.plane = parent, 2, child
+    cube()
+    bpy.data.objects.remove(parent)
+    assert equation()[1] == pytest.approx(-2)

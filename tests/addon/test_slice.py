@@ -187,6 +187,10 @@ def test_multires_is_refused_by_name():
     plane((0, 0, 0.1))
     with refused('Multires modifier "Sculpted"'):
         ops.slice()
+    obj.modifiers["Sculpted"].show_viewport = False
+    with refused('Multires modifier "Sculpted"'):
+        ops.slice(apply_modifiers=True)
+    obj.modifiers["Sculpted"].show_viewport = True
     ops.slice(apply_modifiers=True)
     assert all(map(is_solid, meshes()))
 
@@ -218,3 +222,42 @@ def test_points_wires_and_empty_meshes(mode):
     ops.slice()
     assert [sorted(scenes.local_points(obj)[:, 2]) for obj in meshes()] == [[], [-1, -1, 0], [0, 1, 1]]
     assert all(map(scenes.is_valid, meshes()))
+
+
+def test_a_mesh_that_is_the_plane_is_not_cut_by_itself():
+    obj, cutter = cube(), scenes.grid()
+    bpy.context.scene.planewright.plane = cutter
+    ops.slice(mode="KEEP_ABOVE", offset=0.5)
+    assert (volume(obj), len(cutter.data.vertices)) == (pytest.approx(2), 121)
+
+
+def test_applying_keeps_what_does_not_shape_the_mesh():
+    obj, child = cube(), scenes.empty("Child")
+    child.parent, child.parent_type, child.parent_vertices = obj, "VERTEX", at(obj, (1, 1, 1)) * 3
+    obj.data["stock"] = "oak"
+    for kind in ("TRIANGULATE", "COLLISION", "PARTICLE_SYSTEM"):
+        obj.modifiers.new(kind, kind)
+    plane()
+    ops.slice(apply_modifiers=True)
+    for piece in meshes():
+        assert ([each.type for each in piece.modifiers], piece.data["stock"]) == (
+            ["COLLISION", "PARTICLE_SYSTEM"],
+            "oak",
+        )
+    assert child.matrix_world.translation[:] == (1, 1, 1)
+
+
+def test_a_gap_wider_than_the_mesh():
+    cube()
+    plane()
+    with refused("gap is wider"):
+        ops.slice(gap=5)
+
+
+def test_a_hidden_face_beyond_the_plane_is_counted(said):
+    obj = cube()
+    plane()
+    set_mode("EDIT")
+    next(face for face in bmesh.from_edit_mesh(obj.data).faces if face.normal.z > 0.5).hide_set(True)
+    ops.slice()
+    assert "Left 1 hidden face above the plane" in said()

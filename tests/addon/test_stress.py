@@ -167,8 +167,8 @@ def is_broken(obj):
 def run_operator(dice, folder, tally):
     names = [name for name in dir(ops) if not NOT_FOR_SCRIPTS & {name, name.split("_")[0]}]
     name = dice.choice(names + ["slice"] * 8 + ["plane_add"] * 3 + ["project"])
-    options, before = random_options(dice, name, folder), snapshot()
     were_sound = not any(map(is_broken, scenes.meshes()))
+    options, before = random_options(dice, name, folder), snapshot()
     print(name, options)
     try:
         # In a viewport an operator's own undo step opens the redo panel, which takes a window.
