@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .indices import NO_INDICES, edge_keys, group, mask_of, next_in_run, starts_of, take_with_room
+from .indices import NO_INDICES, edge_keys, gather, group, mask_of, next_in_run, numbering, starts_of, take_with_room
 from .mesh import Mesh
 from .part import Origin, Part
 from .points import Floats, Ints, Mask
@@ -40,7 +40,7 @@ def assemble(mesh: Mesh, faces: Mask, wires: Ints, loose_vertices: Ints, patch: 
     kept_corners = np.flatnonzero(np.repeat(faces, mesh.face_size or mesh.sizes))
     corners = take_with_room(mesh.corners, kept_corners, len(patch.corners))
     corners[len(kept_corners) :] = patch.corners
-    starts = starts_of(np.r_[mesh.sizes.take(kept_faces), patch.sizes])
+    starts = starts_of(np.append(mesh.sizes[kept_faces], patch.sizes))
 
     used = mask_of(corners, count + len(patch.points))
     used[patch.wires] = used[loose_vertices] = True
@@ -49,7 +49,7 @@ def assemble(mesh: Mesh, faces: Mask, wires: Ints, loose_vertices: Ints, patch: 
     kept_vertices, new_vertices = np.flatnonzero(used[:count]), np.flatnonzero(used[count:])
     vertices = take_with_room(mesh.vertices, kept_vertices, len(new_vertices))
     vertices[len(kept_vertices) :] = patch.points[new_vertices]
-    renumbered = _numbering(used)
+    renumbered = numbering(used)
 
     edges, corner_edges, edge_origin = _edges(mesh, kept_corners, wires, patch)
     cut_edges, open_edges = (
@@ -62,10 +62,10 @@ def assemble(mesh: Mesh, faces: Mask, wires: Ints, loose_vertices: Ints, patch: 
     caps[len(caps) - patch.cap_count :] = True
     return Part(
         vertices,
-        renumbered.take(corners),
+        gather(renumbered, corners, out=corners),
         starts,
         mesh.matrix,
-        None if edges is None else renumbered.take(edges),
+        None if edges is None else gather(renumbered, edges, out=edges),
         corner_edges,
         vertex_origin=Origin.blending(
             kept_vertices, patch.point_ends[new_vertices], patch.point_fractions[new_vertices]
@@ -97,7 +97,7 @@ def _edges(mesh: Mesh, kept_corners: Ints, wires: Ints, patch: Patch) -> tuple[I
     corner_edges = take_with_room(mesh.corner_edges, kept_corners, len(patch.corners))
     used = mask_of(corner_edges[: len(kept_corners)], len(mesh.edges) + len(samples))
     used[wires] = True
-    is_between_old = (sides[samples] < len(mesh.vertices)).all(1)
+    is_between_old = np.maximum(*sides.T)[samples] < len(mesh.vertices)
     across = np.flatnonzero((source < 0) & is_between_old)
     source[across] = existing_edges(mesh.edges, used[: len(mesh.edges)], sides[samples[across]], len(mesh.vertices))
     is_new = (source < 0) | ~is_between_old
@@ -108,10 +108,4 @@ def _edges(mesh: Mesh, kept_corners: Ints, wires: Ints, patch: Patch) -> tuple[I
     kept = np.flatnonzero(used[: len(mesh.edges)])
     edges = take_with_room(mesh.edges, kept, int(is_new.sum()))
     edges[len(kept) :] = sides[samples[is_new]]
-    return edges, _numbering(used).take(corner_edges), Origin.copying(kept, source[is_new])
-
-
-def _numbering(used: Mask) -> Ints:
-    numbers = np.cumsum(used, dtype=np.int32)
-    numbers -= 1
-    return numbers
+    return edges, gather(numbering(used), corner_edges, out=corner_edges), Origin.copying(kept, source[is_new])

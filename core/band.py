@@ -13,7 +13,6 @@ from .indices import (
     mask_of,
     next_in_run,
     owners_of,
-    pair_keys,
     pick_runs,
     starts_of,
     sums_by,
@@ -34,6 +33,8 @@ class Polygons:
     corners: Ints
     starts: Ints
     faces: Ints
+    layers: Ints
+    """Which of the band's planes each is met by."""
 
 
 class Band:
@@ -42,73 +43,91 @@ class Band:
     A *node* is a point on the plane: a vertex, or the crossing of an edge. A *slot* is a corner, old or added.
     A *chord* joins two slots across a polygon. *Half-edges* are numbered: first the one that leaves each slot,
     then each chord as the part above runs along it, then each chord as the part below does.
+
+    A band can hold several *layers*, which share nothing: parallel planes at `offsets`, many tolerances apart.
     """
 
-    def __init__(self, levels: Levels, polygons: Polygons, offset: float, to_cut: bool) -> None:
-        self.levels, self.mesh, self.polygons, self.offset, self.to_cut = levels, levels.mesh, polygons, offset, to_cut
-        vertex, following = self.mesh.corners[polygons.corners], next_in_run(polygons.starts)
-        side = self.side_of(vertex)
+    def __init__(self, levels: Levels, polygons: Polygons, offsets: Floats, to_cut: bool) -> None:
+        self.levels, self.mesh, self.polygons = levels, levels.mesh, polygons
+        self.offsets, self.to_cut = offsets, to_cut
+        vertex, following = self._corner_vertices, next_in_run(polygons.starts)
+        polygon = owners_of(polygons.starts)
+        side = levels.side_of(levels.heights[vertex] - offsets[polygons.layers][polygon])
         crosses = side * side[following] < 0
 
-        first_slot = starts_of(crosses + 1)
-        corner = owners_of(first_slot)
-        added = first_slot[:-1][crosses] + 1
-        self.starts = first_slot[polygons.starts]
+        self._first_slot = starts_of(crosses + 1)
+        self.starts = self._first_slot[polygons.starts]
         self.next = next_in_run(self.starts)
         self.polygon = owners_of(self.starts)
-        self.side = side[corner]
-        self.side[added] = ON
-        self.corner, self.next_corner = polygons.corners[corner], polygons.corners[following[corner]]
-        self.vertex = vertex[corner]
+        self.side = np.full(len(self.next), ON, np.int8)
+        self.side[self._first_slot[:-1]] = side
 
-        self.on_slots = np.flatnonzero(self.side == ON)
+        meets = np.flatnonzero(crosses | (side == ON))
+        self.on_slots = self._first_slot[meets + 1] - 1
         wires = self.mesh.wires if to_cut else NO_INDICES.reshape(0, 2)
-        wire_sides = self.side_of(wires)
-        crossing_wires = np.flatnonzero(wire_sides[:, 0] * wire_sides[:, 1] < 0)
-        here = self.vertex[self.on_slots]
-        there = np.where(crosses[corner[self.on_slots]], self.mesh.corners[self.next_corner[self.on_slots]], here)
-        nodes = self._place_nodes(np.r_[here, wires[crossing_wires, 0]], np.r_[there, wires[crossing_wires, 1]])
-        self.node, self.wire_node = np.full(len(corner), -1), np.full(len(wires), -1)
-        self.node[self.on_slots], self.wire_node[crossing_wires] = nodes[: len(here)], nodes[len(here) :]
+        crossing_wires = np.flatnonzero(self._side_of(wires[:, 0]) * self._side_of(wires[:, 1]) < 0)
+        nodes = self._place_nodes(
+            np.append(polygons.layers[polygon[meets]], np.zeros_like(crossing_wires)),
+            np.append(vertex[meets], wires[crossing_wires, 0]),
+            np.append(vertex[np.where(crosses[meets], following[meets], meets)], wires[crossing_wires, 1]),
+        )
+        self.node, self.wire_node = np.full(len(self.next), -1), np.full(len(wires), -1)
+        self.node[self.on_slots], self.wire_node[crossing_wires] = nodes[: len(meets)], nodes[len(meets) :]
 
-        self.has_above = mask_of(self.polygon[self.side > 0], len(polygons.faces))
-        self.has_below = mask_of(self.polygon[self.side < 0], len(polygons.faces))
+        self.has_above = mask_of(polygon.compress(side > 0), len(polygons.faces))
+        self.has_below = mask_of(polygon.compress(side < 0), len(polygons.faces))
         self.is_flat = ~self.has_above & ~self.has_below
         self.tangled = np.zeros(len(polygons.faces), bool)
         self._find_chords()
 
     @classmethod
-    def of(cls, levels: Levels, faces: Ints, offset: float = 0.0, *, to_cut: bool, whole: Mask | None = None) -> "Band":
-        """The band of these faces, with those that cannot be cut as they are replaced by their triangles.
+    def of(
+        cls, levels: Levels, faces: list[Ints], offsets: Floats, *, to_cut: bool, whole: Mask | None = None
+    ) -> "Band":
+        """The band of each layer's faces, with those that cannot be cut as they are replaced by their triangles.
 
         A cut keeps a warped face in two parts where it can; a section follows its triangles. Faces in `whole`
         are never replaced.
         """
-        mesh = levels.mesh
-        band = cls(levels, Polygons(*pick_runs(mesh.starts, faces), faces), offset, to_cut)
-        if mesh.face_size == 3:
+        mesh, met = levels.mesh, np.concatenate(faces)
+        layers = np.repeat(np.arange(len(faces)), list(map(len, faces)))
+        band = cls(levels, Polygons(*pick_runs(mesh.starts, met), met, layers), offsets, to_cut)
+        sizes = np.diff(band.polygons.starts)
+        if (sizes == 3).all():
             return band
-        awkward = (band.tangled | (band._films() if to_cut else band._warped())) & (mesh.sizes[faces] > 3)
+        awkward = (band.tangled | (band._films() if to_cut else band._warped())) & (sizes > 3)
         if whole is not None:
-            awkward &= ~whole[faces]
+            awkward &= ~whole[met]
         if not awkward.any():
             return band
-        corners, starts = pick_runs(mesh.starts, faces[~awkward])
-        triangles = corner_triangles(mesh, faces[awkward])
-        polygons = Polygons(
-            np.r_[corners, triangles.ravel()],
-            np.r_[starts, starts[-1] + 3 * np.arange(1, len(triangles) + 1)],
-            np.r_[faces[~awkward], np.repeat(faces[awkward], mesh.sizes[faces[awkward]] - 2)],
+        corners, starts = pick_runs(mesh.starts, met[~awkward])
+        triangles = corner_triangles(mesh, met[awkward])
+        source = np.append(np.flatnonzero(~awkward), np.repeat(np.flatnonzero(awkward), sizes[awkward] - 2))
+        starts = np.append(starts, starts[-1] + 3 * np.arange(1, len(triangles) + 1))
+        del band
+        return cls(
+            levels, Polygons(np.append(corners, triangles), starts, met[source], layers[source]), offsets, to_cut
         )
-        return cls(levels, polygons, offset, to_cut)
 
-    def side_of(self, vertices: Ints) -> Ints:
-        return self.levels.side_of(self.levels.heights[vertices] - self.offset)
+    @cached_property
+    def corner(self) -> Ints:
+        """The mesh's corner that each slot is, or comes after."""
+        return np.repeat(self.polygons.corners, np.diff(self._first_slot))
+
+    @cached_property
+    def next_corner(self) -> Ints:
+        return np.repeat(self.polygons.corners[next_in_run(self.polygons.starts)], np.diff(self._first_slot))
+
+    @cached_property
+    def vertex(self) -> Ints:
+        return self.mesh.corners[self.corner]
 
     @cached_property
     def flat_points(self) -> Floats:
-        """Each node in the plane's own two axes."""
-        return self.levels.plane.flatten(self.points, self.mesh.box.mean(0))
+        """Each node in the plane's own two axes. The layers lie in a row, further apart than they are wide."""
+        points = self.levels.plane.flatten(self.points, self.mesh.box.mean(0))
+        points[:, 1] += self.layer * (3 * self.mesh.diagonal)
+        return points
 
     @cached_property
     def normals(self) -> Floats:
@@ -140,26 +159,36 @@ class Band:
         return np.concatenate([half, np.repeat(np.array([ABOVE, BELOW], np.int8), self.chords.shape[1])])
 
     @cached_property
-    def _corner_points(self) -> Floats:
-        return self.mesh.vertices.take(self.mesh.corners[self.polygons.corners], axis=0)
+    def _corner_vertices(self) -> Ints:
+        return self.mesh.corners[self.polygons.corners].astype(np.intp, copy=False)
 
-    def _place_nodes(self, here: Ints, there: Ints) -> Ints:
+    @cached_property
+    def _corner_points(self) -> Floats:
+        return self.mesh.vertices.take(self._corner_vertices, axis=0)
+
+    def _side_of(self, vertices: Ints) -> Ints:
+        return self.levels.side_of(self.levels.heights[vertices])
+
+    def _place_nodes(self, layer: Ints, here: Ints, there: Ints) -> Ints:
         heights = self.levels.heights
+        ends = layer, np.minimum(here, there), np.maximum(here, there)
+        nodes, samples = group((ends[0] * len(heights) + ends[1]) * len(heights) + ends[2])
+        self.layer, here, there = (each[samples] for each in ends)
         # From the lower end to the higher, so that unwelded copies of an edge give the very same point.
         falls = heights[here] > heights[there]
         low, high = np.where(falls, there, here), np.where(falls, here, there)
-        nodes, samples = group(pair_keys(low, high))
-        low, high = low[samples], high[samples]
         self.ends = np.column_stack([low, high])
         self.is_vertex = low == high
-        self.fraction = (self.offset - heights[low]) / np.where(self.is_vertex, np.inf, heights[high] - heights[low])
+        rise = np.where(self.is_vertex, np.inf, heights[high] - heights[low])
+        self.fraction = (self.offsets[self.layer] - heights[low]) / rise
         start = self.mesh.vertices.take(low, axis=0).astype(np.float64)
         self.points = start + (self.mesh.vertices.take(high, axis=0) - start) * self.fraction[:, None]
         return nodes
 
     def _find_chords(self) -> None:
         slots = self.on_slots[(self.has_above & self.has_below)[self.polygon[self.on_slots]]]
-        is_simple = np.bincount(self.polygon[slots])[self.polygon[slots]] == 2
+        polygon = self.polygon[slots]
+        is_simple = (np.bincount(polygon) == 2)[polygon]
         one, other = slots[is_simple].reshape(-1, 2).T
         descends = self.side[self.next[one]] < 0
         self.chords = np.array([np.where(descends, one, other), np.where(descends, other, one)])
@@ -217,22 +246,25 @@ class Band:
     def _warped(self) -> Mask:
         starts, points = self.polygons.starts, self._corner_points
         polygon = owners_of(starts)
-        heights = np.abs(dot(points - points[starts[:-1]][polygon], self.normals[polygon]))
+        spokes = points - points.take(starts[polygon], axis=0)
+        heights = np.abs(dot(spokes, self.normals.take(polygon, axis=0)))
         bent = heights > (self.levels.tolerance * lengths(self.normals))[polygon]
-        return mask_of(polygon[bent], len(starts) - 1) & ~self.is_flat
+        return mask_of(polygon.compress(bent), len(starts) - 1) & ~self.is_flat
 
     def _films(self) -> Mask:
         """Warped faces on one side, of which a triangle lies on the plane and bounds the other half."""
         count, up = len(self.is_flat), self.levels.plane.normal
         touches = np.bincount(self.polygon[self.on_slots], minlength=count)
         suspects = np.flatnonzero((touches >= 3) & (self.has_above != self.has_below))
+        if not len(suspects):
+            return np.zeros(count, bool)
         faces = self.polygons.faces[suspects]
         triangles = self.mesh.corners[corner_triangles(self.mesh, faces)]
         polygon = np.repeat(suspects, self.mesh.sizes[faces] - 2)
         a, b, c = self.mesh.vertices[triangles.T].astype(np.float64)
         upward = cross(b - a, c - a) @ up
         has_width = np.abs(upward) > self.levels.tolerance * np.maximum(lengths(b - a), lengths(c - a))
-        lying = ~self.side_of(triangles).any(1) & has_width
+        lying = ~self._side_of(triangles).any(1) & has_width
         if lying.any():
             lying &= (upward * self.facing[polygon] > 0) == self.has_above[polygon]
         return mask_of(polygon[lying], count)

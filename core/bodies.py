@@ -1,14 +1,30 @@
 """A mesh's separate bodies, whether they are closed, and which way their faces look."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from .indices import components, edge_keys, group, owners_of, pair_keys, sums_by, unbalanced
+from .indices import (
+    NO_INDICES,
+    chunks,
+    components,
+    edge_keys,
+    gather,
+    group,
+    mask_of,
+    numbering,
+    owners_of,
+    pair_keys,
+    run_sums,
+    sums_by,
+    unbalanced,
+)
 from .mesh import RELATIVE_TOLERANCE, Mesh
 from .points import CHUNK, Floats, Ints, Mask, cross, dot, lengths
-from .proximity import coincident, stab
+from .proximity import stab
 from .tessellation import vertex_triangles
+from .welding import Welded, weld
 
 # Rays run this way, which no modelled edge or row of parts is likely to follow.
 _RAY_AXES = np.linalg.qr([[0.74, 0.23, -0.41], [-0.37, 0.83, 0.19], [0.31, 0.47, 0.89]])[0]
@@ -35,28 +51,13 @@ class Bodies:
         return np.repeat(np.arange(self.mesh.face_count), self.mesh.sizes - 2)
 
     @cached_property
-    def _welded(self) -> tuple[Ints, Ints, Ints, Mask]:
-        """Each vertex's stand-in, the stand-ins at both ends of each face's edges, and those still on a border."""
-        mesh, count = self.mesh, len(self.mesh.vertices)
-        stand_in, tail, head = np.arange(count), mesh.corners, mesh.next_vertices()
-        on_border = unbalanced(tail, head, count)
-        for radius in (0.0, RELATIVE_TOLERANCE * mesh.diagonal):
-            loose = np.flatnonzero(on_border)
-            leaders = coincident(mesh.vertices.take(loose, axis=0), radius)
-            if self._labels is not None:
-                numbers, samples = group(pair_keys(self._labels[loose], leaders))
-                leaders = samples[numbers]
-            if (leaders != np.arange(len(loose))).any():
-                step = np.arange(count)
-                step[loose] = loose[leaders]
-                stand_in, tail, head = step.take(stand_in), step.take(tail), step.take(head)
-                on_border = unbalanced(tail, head, count)
-        return stand_in, tail, head, on_border
+    def _welded(self) -> Welded:
+        return weld(self.mesh, RELATIVE_TOLERANCE * self.mesh.diagonal, self._labels)
 
     @property
     def stand_in(self) -> Ints:
         """For each vertex, the one that it is welded to."""
-        return self._welded[0]
+        return self._welded.stand_in
 
     @cached_property
     def turned(self) -> Mask | None:
@@ -64,7 +65,7 @@ class Bodies:
         _, tail, head, on_border = self._welded
         if not on_border.any():
             return None
-        suspects = np.flatnonzero(on_border.take(tail) & on_border.take(head) & (tail != head))
+        suspects = np.flatnonzero(gather(on_border, tail) & gather(on_border, head) & (tail != head))
         if not len(_edges_between_two(tail[suspects], head[suspects], same_way_only=True)[0]):
             return None
         one, other = _edges_between_two(tail, head)
@@ -91,13 +92,17 @@ class Bodies:
         # An edge between two faces is here once in each direction; one will do.
         needed = tail > head
         if on_border.any():
-            needed |= on_border.take(tail)
-        chosen = np.flatnonzero(needed)
-        a, b = tail.take(chosen), head.take(chosen)
-        if len(wires := stand_in[self.mesh.wires]):
-            a, b = np.r_[a, wires[:, 0]], np.r_[b, wires[:, 1]]
-        part = components(a, b, len(stand_in)).take(stand_in)
-        return (np.cumsum(np.bincount(part) > 0) - 1).take(part)
+            needed |= gather(on_border, tail)
+        wires = stand_in[self.mesh.wires]
+        a, b = (
+            np.concatenate([*(ends[rows].compress(needed[rows]) for rows in chunks(len(ends))), wire_ends])
+            for ends, wire_ends in zip((tail, head), wires.T, strict=True)
+        )
+        if (is_leader := mask_of(stand_in, len(stand_in))).all():
+            return components(a, b, len(stand_in))
+        number = numbering(is_leader)
+        part = components(gather(number, a, out=a), gather(number, b, out=b), int(is_leader.sum()))
+        return gather(part, gather(number, stand_in))
 
     @cached_property
     def count(self) -> int:
@@ -105,13 +110,13 @@ class Bodies:
 
     @cached_property
     def of_face(self) -> Ints:
-        return self.of_vertex.take(self.mesh.corners.take(self.mesh.starts[:-1]))
+        return gather(self.of_vertex, self.mesh.corners.take(self.mesh.starts[:-1]))
 
     @cached_property
     def of_triangle(self) -> Ints:
         if self.count == 1:
             return np.broadcast_to(0, len(self.triangles))
-        return self.of_vertex.take(self.triangles[:, 0])
+        return gather(self.of_vertex, self.triangles[:, 0])
 
     @cached_property
     def triangle_signs(self) -> Floats:
@@ -123,27 +128,35 @@ class Bodies:
     @cached_property
     def _volumes(self) -> Floats:
         """Each body's signed volume, taken about its own centre so that it means something for open ones too."""
-        sizes = np.bincount(self.of_vertex)
-        columns = self.mesh.vertices.T.astype(np.float64, order="C")
-        for axis, column in enumerate(columns):
-            columns[axis] -= (np.bincount(self.of_vertex, column) / sizes).take(self.of_vertex)
+        points = self.mesh.vertices
+        centres = np.array([sums_by(self.of_vertex, column) for column in points.T]) / np.bincount(self.of_vertex)
         # From a little below, so that a flat sheet has a sign too, which turns with its winding.
-        columns += _RAY_AXES[2, :, None] * np.sign(_RAY_AXES[2, 2]) * RELATIVE_TOLERANCE * self.mesh.diagonal
-        volumes = np.empty(len(self.triangles))
-        for start in range(0, len(volumes), CHUNK):
-            a, b, c = columns.take(self.triangles[start : start + CHUNK].T, axis=1).transpose(1, 2, 0)
-            volumes[start : start + CHUNK] = dot(a, cross(b, c))
-        return np.bincount(self.of_triangle, volumes * self.triangle_signs, self.count) / 6
+        centres -= _RAY_AXES[2, :, None] * np.sign(_RAY_AXES[2, 2]) * RELATIVE_TOLERANCE * self.mesh.diagonal
+
+        def cones(body: Ints, corner: Floats, normal: Floats) -> Floats:
+            return dot(corner - centres.take(body, axis=1).T, normal)[None] / 6
+
+        volumes: Floats = self._sums(cones, 1)[0]
+        return volumes
 
     @cached_property
     def is_sheet(self) -> Mask:
         """The bodies that mostly face one way, as a terrain does and nothing that wraps a solid can."""
-        normals = np.empty((len(self.triangles), 3))
-        for start in range(0, len(normals), CHUNK):
-            a, b, c = self.mesh.vertices.take(self.triangles[start : start + CHUNK].T, axis=0).astype(np.float64)
-            normals[start : start + CHUNK] = cross(b - a, c - a)
-        net = np.array([sums_by(self.of_triangle, axis * self.triangle_signs, self.count) for axis in normals.T])
-        return lengths(net.T) > _SHEET_SHADOW * sums_by(self.of_triangle, lengths(normals), self.count)
+        sums = self._sums(lambda _body, _corner, normal: np.vstack([normal.T, lengths(normal)]), 4)
+        is_sheet: Mask = lengths(sums[:3].T) > _SHEET_SHADOW * sums[3]
+        return is_sheet
+
+    def _sums(self, figures: Callable[[Ints, Floats, Floats], Floats], count: int) -> Floats:
+        """For each body, the sums of `count` figures of its triangles: of their body, a corner and their normal."""
+        bodies, sums = [NO_INDICES], list[Floats]([np.empty((count, 0))])
+        for rows in chunks(len(self.triangles), CHUNK):
+            corners = self.mesh.vertices.take(self.triangles[rows].T, axis=0)
+            a, b, c = corners.transpose(0, 2, 1).astype(np.float64, order="C").transpose(0, 2, 1)
+            body, normal = self.of_triangle[rows], cross(b - a, c - a) * self.triangle_signs[rows, None]
+            body, run = run_sums(body, figures(body, a, normal))
+            bodies.append(body)
+            sums.append(run)
+        return np.array([sums_by(np.concatenate(bodies), row, self.count) for row in np.hstack(sums)])
 
     @cached_property
     def host(self) -> Ints:
@@ -164,7 +177,7 @@ class Bodies:
         """For each face, 1 if its normal points out of the solid and -1 if into it."""
         inside_out = (self._volumes < 0) != (self.host >= 0)
         inward = inside_out.take(self.of_face)
-        return np.where(inward if self.turned is None else inward != self.turned, -1, 1)
+        return np.where(inward if self.turned is None else inward != self.turned, np.int8(-1), np.int8(1))
 
     def _enclosures(self) -> tuple[Ints, Ints]:
         """Pairs of bodies where two rays from the first both leave the second, which is larger and boxes it in."""

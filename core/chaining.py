@@ -56,7 +56,8 @@ def span_gaps(points: Floats, tail: Ints, head: Ints, successor: Ints, tolerance
         free_ends, free_beginnings = np.flatnonzero(partner < 0), np.flatnonzero(~taken)
         a, b = points[head[ends[free_ends]]], points[tail[beginnings[free_beginnings]]]
         in_a, in_b = close_pairs(a, b, radius) if len(a) > 32 else np.indices((len(a), len(b))).reshape(2, -1)
-        order = np.argsort(lengths(a[in_a] - b[in_b]), kind="stable")
+        # Gaps that are equal but for rounding go by number.
+        order = np.lexsort((in_b, in_a, lengths(a[in_a] - b[in_b]).astype(np.float32)))
         for end, beginning in zip(free_ends[in_a[order]].tolist(), free_beginnings[in_b[order]].tolist(), strict=True):
             if partner[end] < 0 and not taken[beginning]:
                 partner[end], taken[beginning] = beginning, True

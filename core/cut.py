@@ -33,7 +33,7 @@ class Cut:
 
     def __init__(self, levels: Levels, hidden: Elements, home: int = BELOW) -> None:
         self.levels, self.mesh, self.hidden, self.home = levels, levels.mesh, hidden, home
-        self.band = band = Band.of(levels, levels.touching, to_cut=True, whole=hidden.faces)
+        self.band = band = Band.of(levels, [levels.touching], np.zeros(1), to_cut=True, whole=hidden.faces)
         self.traces = Traces.of(band)
         self.rims = {ABOVE: Rims(), BELOW: Rims()}
         self._hidden_polygons = hidden.faces[band.polygons.faces]
@@ -41,15 +41,15 @@ class Cut:
         self._wire_sides = levels.vertex_sides[self.mesh.wires]
         slots = band.on_slots[~self._hidden_polygons[band.polygon[band.on_slots]]]
         wire_nodes = band.wire_node[(band.wire_node >= 0) & ~self._hidden_wires]
-        self.visible_nodes = mask_of(np.r_[band.node[slots], wire_nodes], len(band.points))
+        self.visible_nodes = mask_of(np.append(band.node[slots], wire_nodes), len(band.points))
 
     def has(self, half: int) -> bool:
         """Whether anything visible lies in this half."""
         band, mesh = self.band, self.mesh
         loose = mesh.loose_vertices[~self.hidden.vertices[mesh.loose_vertices]]
         return bool(
-            (band.half[~self._hidden_polygons[band.polygon[band.tail]]] == half).any()
-            or ((self.levels.face_sides == half) & ~self.hidden.faces).any()
+            ((self.levels.face_sides == half) & ~self.hidden.faces).any()
+            or (band.half[~self._hidden_polygons[band.polygon[band.tail]]] == half).any()
             or (self._wire_sides[~self._hidden_wires] == half).any()
             or (self._owners(self._wire_sides.sum(1), self._hidden_wires)[~self._hidden_wires] == half).any()
             or (self._owners(self.levels.vertex_sides[loose], self.hidden.vertices[loose]) == half).any()
@@ -157,10 +157,12 @@ class Cut:
         return mask_of(band.polygons.faces[band.polygon[slots]], self.mesh.face_count)
 
     def _split_wires(self, nodes: Mask) -> Mask:
-        split: Mask = np.r_[nodes, False][self.band.wire_node]
+        split: Mask = np.append(nodes, False)[self.band.wire_node]
         return split
 
     def _add_wires(self, patch: Patch, split: Mask, node_vertices: dict[int, Ints]) -> None:
+        if not split.any():
+            return
         nodes = self.band.wire_node[split]
         for half, vertex in node_vertices.items():
             wires = np.column_stack([self.band.ends[nodes, int(half == ABOVE)], vertex[nodes]])

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 
 from .bodies import Bodies
+from .indices import NO_INDICES, chunks, run_sums
 from .mesh import Mesh
 from .plane import Plane
-from .points import CHUNK, Floats, Ints
+from .points import CHUNK, Floats, Ints, transform
 
 
 def plane_frame(mesh: Mesh, plane: Plane) -> Floats:
@@ -16,11 +17,11 @@ def plane_frame(mesh: Mesh, plane: Plane) -> Floats:
     return plane.frame((mesh.matrix @ np.r_[mesh.box.mean(0), 1])[:3])
 
 
-def in_frame(vertices: Floats, matrix: Floats, frame: Floats) -> Floats:
-    """Local vertices as three rows: their x, y and height in the frame."""
-    rows: Floats = (frame[:3, :3].T @ matrix[:3, :3]) @ vertices.T
-    rows += (frame[:3, :3].T @ (matrix[:3, 3] - frame[:3, 3]))[:, None]
-    return rows
+def in_frame(mesh: Mesh, frame: Floats) -> Floats:
+    """Each vertex's x, y and height in the frame."""
+    to_frame = np.eye(4)
+    to_frame[:3] = frame[:3, :3].T @ np.column_stack([mesh.matrix[:3, :3], mesh.matrix[:3, 3] - frame[:3, 3]])
+    return transform(to_frame, mesh.vertices)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +33,10 @@ class Integrals:
     """Leaves out the `flat` triangles."""
     height: float
     height_squared: float
+    body: Ints
+    """The body of each run of triangles."""
     volume: Floats
-    """Each triangle's volume down to the plane, signed by its height and by the way it faces."""
+    """Each run's volume down to the plane, signed by its height and by the way it faces."""
     volume_above: Floats
     flat: Ints
     """The triangles within the tolerance of the plane."""
@@ -41,12 +44,13 @@ class Integrals:
     """Their areas, negative for those that face down."""
 
     @classmethod
-    def of(cls, rows: Floats, triangles: Ints, tolerance: float) -> Self:
-        sums, (volume, volume_above) = np.zeros(4), np.empty((2, len(triangles)))
-        flats, flat_shadows = [np.empty(0, np.intp)], [np.empty(0)]
-        for start in range(0, len(triangles), CHUNK):
-            corners = np.ascontiguousarray(triangles[start : start + CHUNK].T, np.intp)
-            (x0, x1, x2), (y0, y1, y2), heights = (row.take(corners) for row in rows)
+    def of(cls, points: Floats, triangles: Ints, body: Ints, signs: Floats, tolerance: float) -> Self:
+        """Each triangle has a `body`, and a sign that is negative if it counts as turned over."""
+        sums, runs, volumes = np.zeros(4), [NO_INDICES], list[Floats]([np.empty((2, 0))])
+        flats, flat_shadows = [NO_INDICES], [np.empty(0)]
+        for rows in chunks(len(triangles), CHUNK // 2):
+            corners = np.ascontiguousarray(points.take(triangles[rows].T, axis=0).transpose(2, 0, 1))
+            (x0, x1, x2), (y0, y1, y2), heights = corners
             h0, h1, h2 = heights
             ux, uy, uz, vx, vy, vz = x1 - x0, y1 - y0, h1 - h0, x2 - x0, y2 - y0, h2 - h0
             shadow = (ux * vy - uy * vx) / 2
@@ -59,16 +63,18 @@ class Integrals:
             share[crossing], mean_above[crossing] = _above(heights[:, crossing])
             flat = np.flatnonzero((low >= -tolerance) & (high <= tolerance))
             share[flat] = 0
-            flats.append(start + flat)
+            flats.append(rows.start + flat)
             flat_shadows.append(np.copysign(area[flat], shadow[flat]))
 
             squares = (9 * mean**2 + h0**2 + h1**2 + h2**2) / 12
             sums += area.sum(), *(np.einsum("i,i", area, values) for values in (share, mean, squares))
-            volume[start : start + CHUNK], volume_above[start : start + CHUNK] = shadow * mean, shadow * mean_above
+            run, volume = run_sums(body[rows], np.array([mean, mean_above]) * (shadow * signs[rows]))
+            runs.append(run)
+            volumes.append(volume)
         area_sum, above, height, squared = sums.tolist()
-        return cls(
-            area_sum, above, height, squared, volume, volume_above, np.concatenate(flats), np.concatenate(flat_shadows)
-        )
+        run, flat, shadows = np.concatenate(runs), np.concatenate(flats), np.concatenate(flat_shadows)
+        volume, volume_above = np.hstack(volumes)
+        return cls(area_sum, above, height, squared, run, volume, volume_above, flat, shadows)
 
 
 def solid_volumes(bodies: Bodies, body: Ints, whole: Floats, above: Floats) -> tuple[float, float]:

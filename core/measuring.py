@@ -7,6 +7,7 @@ import numpy as np
 from .bodies import Bodies
 from .clipping import clip_triangles
 from .errors import GeometryError
+from .indices import gather
 from .integrals import Integrals, in_frame, plane_frame, solid_volumes
 from .levels import Levels
 from .mesh import Mesh
@@ -58,21 +59,23 @@ class Measurement:
 def measure(mesh: Mesh, plane: Plane, within: Triangle | None = None) -> Measurement:
     """Measure the whole mesh, or what lies in the prism over a triangle, clipped at its walls."""
     bodies, frame = Bodies(mesh), plane_frame(mesh, plane)
-    levels = Levels.of(bodies, plane)
-    rows, heights = in_frame(mesh.vertices, mesh.matrix, frame), levels.heights * mesh.stretch(plane)
-    rows[2] = heights
-    triangles, walls = bodies.triangles, () if within is None else within.walls()
-    inside, extremes = np.arange(len(heights)), heights
+    # The bodies come first, so that the room that finding them takes is free again for the rest.
+    body, signs, triangles = bodies.of_triangle, bodies.triangle_signs, bodies.triangles
+    levels, walls = Levels.of(bodies, plane), () if within is None else within.walls()
+    section = section_of(section_rim(levels, levels.touching), walls=walls)
+    points, heights = in_frame(mesh, frame), levels.heights * mesh.stretch(plane)
+    points[:, 2] = extremes = heights
+    inside: Ints | range = range(len(heights))
     source: Ints | slice = np.s_[:]
     if within is not None:
         inside = np.flatnonzero(within.contains(mesh.vertices, matrix=mesh.matrix))
         tolerance = max(map(mesh.tolerance, walls))
-        rows, triangles, source = _clip(rows, triangles, [wall.in_space_of(frame) for wall in walls], tolerance)
-        extremes, heights = np.r_[rows[2][triangles].ravel(), heights[inside]], heights[inside]
+        points, triangles, source = _clip(points, triangles, [wall.in_space_of(frame) for wall in walls], tolerance)
+        extremes, heights = np.r_[points[:, 2][triangles].ravel(), heights[inside]], heights[inside]
     if not len(extremes):
         raise NothingToMeasureError("No part of the mesh lies within the triangle" if walls else "The mesh is empty")
 
-    totals = Integrals.of(rows, triangles, mesh.tolerance(plane))
+    totals = Integrals.of(points, triangles, body[source], signs[source], mesh.tolerance(plane))
     area_above = totals.area_above
     if len(totals.flat):
         # A face on the plane counts for the half that it bounds.
@@ -81,10 +84,11 @@ def measure(mesh: Mesh, plane: Plane, within: Triangle | None = None) -> Measure
     if totals.area:
         mean, square = totals.height / totals.area, totals.height_squared / totals.area
     else:
-        points = heights if len(heights) else extremes
-        mean, square = float(points.mean()), float((points**2).mean())
-    section = section_of(section_rim(levels, levels.touching), walls=walls)
-    volume_above, volume_below = _volumes(bodies, totals, source) if len(triangles) else (0.0, 0.0)
+        counted = heights if len(heights) else extremes
+        mean, square = float(counted.mean()), float((counted**2).mean())
+    volume_above, volume_below = (
+        solid_volumes(bodies, totals.body, totals.volume, totals.volume_above) if len(triangles) else (0.0, 0.0)
+    )
     return Measurement(
         vertices=len(inside),
         closed=bodies.closed,
@@ -104,24 +108,17 @@ def measure(mesh: Mesh, plane: Plane, within: Triangle | None = None) -> Measure
     )
 
 
-def _volumes(bodies: Bodies, totals: Integrals, source: Ints | slice) -> tuple[float, float]:
-    whole, above = totals.volume, totals.volume_above
-    if bodies.turned is not None:
-        whole, above = whole * bodies.triangle_signs[source], above * bodies.triangle_signs[source]
-    return solid_volumes(bodies, bodies.of_triangle[source], whole, above)
-
-
-def _clip(rows: Floats, triangles: Ints, walls: list[Plane], tolerance: float) -> tuple[Floats, Ints, Ints]:
-    """The rows and triangles of what lies within the walls, and the triangle that each came from."""
-    outside = np.zeros(rows.shape[1], np.uint8)
+def _clip(points: Floats, triangles: Ints, walls: list[Plane], tolerance: float) -> tuple[Floats, Ints, Ints]:
+    """The points and triangles of what lies within the walls, and the triangle that each came from."""
+    outside = np.zeros(len(points), np.uint8)
     for bit, wall in enumerate(walls):
-        outside |= (wall.normal @ rows + wall.constant < -tolerance).view(np.uint8) << bit
-    a, b, c = outside.take(triangles).T
+        outside |= (wall.distance_to_point(points) < -tolerance).view(np.uint8) << bit
+    a, b, c = gather(outside, triangles).T
     whole, crossing = np.flatnonzero((a | b | c) == 0), np.flatnonzero(((a | b | c) != 0) & ((a & b & c) == 0))
-    clipped, source = clip_triangles(rows.T[triangles[crossing]], walls, tolerance)
-    added = rows.shape[1] + np.arange(3 * len(clipped)).reshape(-1, 3)
+    clipped, source = clip_triangles(points[triangles[crossing]], walls, tolerance)
+    added = len(points) + np.arange(3 * len(clipped)).reshape(-1, 3)
     return (
-        np.hstack([rows, clipped.reshape(-1, 3).T]),
+        np.vstack([points, clipped.reshape(-1, 3)]),
         np.vstack([triangles[whole], added]),
         np.r_[whole, crossing[source]],
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain, pairwise
 from typing import Any, Self
 
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .errors import GeometryError
-from .indices import NO_INDICES, mask_of, starts_of
+from .indices import NO_INDICES, chunks, mask_of, starts_of
 from .plane import Plane
-from .points import Floats, Ints, Mask, as_affine, as_points, bounds, spacing, transform
+from .points import CHUNK, Floats, Ints, Mask, as_affine, as_points, bounds, spacing, transform
 
 # Places closer than this share of a mesh's diagonal are the same place.
 RELATIVE_TOLERANCE = 1.1e-6
@@ -46,21 +46,26 @@ class Mesh:
         points = as_points(vertices, "vertices")
         if points.ndim != 2:
             raise GeometryError(f"The vertices must have shape (n, 3), not {points.shape}")
+        corners: Ints
+        starts: Ints
         try:
             if isinstance(faces, np.ndarray) and faces.ndim == 2:
-                corners, sizes = faces.ravel(), np.full(len(faces), faces.shape[1])
+                corners, starts = faces.ravel(), np.arange(len(faces) + 1)
+                starts *= faces.shape[1]
             else:
-                corners, sizes = np.array(list(chain.from_iterable(faces))), np.array(list(map(len, faces)), np.intp)
+                corners = np.array(list(chain.from_iterable(faces)))
+                starts = starts_of(np.array(list(map(len, faces)), np.intp))
         except (TypeError, ValueError) as error:
             raise GeometryError("The faces must be an (n, k) array or a list of lists of vertex indices") from error
-        if sizes.min(initial=3) < 3:
-            raise GeometryError(f"Face {sizes.argmin()} has fewer than three corners")
         if len(corners) and (corners.ndim != 1 or corners.dtype.kind not in "iu"):
             raise GeometryError("The faces must hold integer vertex indices")
-        if len(corners) and not 0 <= corners.min() <= corners.max() < len(points):
+        corners = corners.astype(np.intp, copy=False)
+        mesh = cls(points, corners, starts, np.eye(4) if matrix is None else as_affine(matrix))
+        if (mesh.face_size or mesh.sizes.min(initial=3)) < 3:
+            raise GeometryError(f"Face {mesh.sizes.argmin()} has fewer than three corners")
+        if len(corners) and corners.view(np.uintp).max() >= len(points):  # Unsigned, a negative index is huge.
             raise GeometryError(f"A face names a vertex outside 0 to {len(points) - 1}")
-        placed = np.eye(4) if matrix is None else as_affine(matrix)
-        return cls(points, corners.astype(np.intp, copy=False), starts_of(sizes), placed)
+        return mesh
 
     @property
     def face_count(self) -> int:
@@ -73,18 +78,21 @@ class Mesh:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.diff(self.starts)
+        return np.broadcast_to(self.face_size, self.face_count) if self.face_size else np.diff(self.starts)
 
     @cached_property
     def face_size(self) -> int | None:
         """The number of corners, if all faces have the same."""
-        return int(self.sizes[0]) if self.face_count and self.sizes.min() == self.sizes.max() else None
+        if not self.face_count:
+            return None
+        first, last, size = self.starts[:-1], self.starts[1:], int(self.starts[1])
+        return size if all((last[rows] - first[rows] == size).all() for rows in chunks(len(first))) else None
 
     @cached_property
     def box(self) -> Floats:
         return as_points(bounds(self.vertices), "vertices")
 
-    @property
+    @cached_property
     def diagonal(self) -> float:
         return float(np.linalg.norm(self.box[1] - self.box[0]))
 
@@ -126,16 +134,18 @@ class Mesh:
         """For each corner, the vertex at the next corner of its face."""
         following = np.empty_like(self.corners)
         following[:-1] = self.corners[1:]
-        following[self.starts[1:] - 1] = self.corners[self.starts[:-1]]
+        first, beyond = self.starts[:-1], self.starts[1:]
+        for faces in chunks(self.face_count):
+            following[beyond[faces] - 1] = self.corners[first[faces]]
         return following
 
     def over_faces(self, combine: np.ufunc, vertex_values: NDArray[Any]) -> NDArray[Any]:
         """Combine the values at each face's vertices."""
-        values = vertex_values.take(self.corners)
-        if self.face_size not in (3, 4):
-            return combine.reduceat(values, self.starts[:-1])
-        first, *others = values.reshape(-1, self.face_size).T
-        for other in others:
-            first = combine(first, other)
-        combined: NDArray[Any] = first
+        combined = np.empty(self.face_count, vertex_values.dtype)
+        for faces in chunks(self.face_count, CHUNK):
+            values = vertex_values.take(self.corners[self.starts[faces.start] : self.starts[faces.stop]])
+            if self.face_size in (3, 4):
+                combined[faces] = reduce(combine, values.reshape(-1, self.face_size).T)
+            else:
+                combined[faces] = combine.reduceat(values, self.starts[faces] - self.starts[faces.start])
         return combined

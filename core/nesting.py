@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .indices import group, next_in_run, owners_of, pair_keys
+from .indices import group, next_in_run, owners_of, pair_keys, ranges
 from .points import Floats, Ints, Mask, lengths
 from .proximity import stab
 
@@ -15,7 +15,7 @@ _SLANT = np.array([[np.cos(0.4), -np.sin(0.4)], [np.sin(0.4), np.cos(0.4)]])
 def signed_areas(points: Floats, starts: Ints) -> Floats:
     """Each loop's area, positive if it runs counter-clockwise."""
     loop = owners_of(starts)
-    x, y = (points - points[starts[:-1]][loop]).T
+    x, y = (points - points.take(starts[loop], axis=0)).T
     following = next_in_run(starts)
     return np.bincount(loop, x * y[following] - y * x[following]) / 2
 
@@ -39,9 +39,15 @@ def _ray_crossings(probes: Floats, points: Floats, starts: Ints) -> Ints:
     (x, y), (probe_x, probe_y) = (points @ _SLANT).T, (probes @ _SLANT).T
     following, loop = next_in_run(starts), owners_of(starts)
     left, right = np.minimum.reduceat(x, starts[:-1])[loop], np.maximum.reduceat(x, starts[:-1])[loop]
+    # A ray is tried only on the loops that reach its strip. The strips, as wide as a typical loop, are put end to end.
+    width, height = max(float((right - left).mean()), np.ptp(x) / len(x)) or 1.0, 2 * np.ptp(y)
+    first, last, probe_strip = (np.floor((each - x.min()) / width).astype(np.intp) for each in (left, right, probe_x))
+    shift, edges = height * ranges(first, last - first + 1), np.repeat(np.arange(len(x)), last - first + 1)
+    low, high = np.minimum(y, y[following])[edges] + shift, np.maximum(y, y[following])[edges] + shift
     crossings = []
-    for level, edge in stab(probe_y, np.minimum(y, y[following]), np.maximum(y, y[following])):
-        within = (left[edge] <= probe_x[level]) & (probe_x[level] <= right[edge])
+    for level, row in stab(np.clip(probe_y, y.min() - height / 4, y.max()) + height * probe_strip, low, high):
+        edge = edges[row]
+        within = np.flatnonzero((left[edge] <= probe_x[level]) & (probe_x[level] <= right[edge]))
         probe, a = level[within], edge[within]
         b = following[a]
         ahead = x[a] + (x[b] - x[a]) * (probe_y[probe] - y[a]) / (y[b] - y[a]) > probe_x[probe]
@@ -80,7 +86,10 @@ def nest(points: Floats, starts: Ints, areas: Floats, usable: Mask, bodies: Call
 
 def _points_inside(points: Floats, starts: Ints, signs: Floats) -> Floats:
     """For each loop, a point just inside the middle of its longest edge."""
-    steps = points[next_in_run(starts)] - points
-    longest = np.lexsort((lengths(steps), owners_of(starts)))[starts[1:] - 1]
+    steps, loop = points.take(next_in_run(starts), axis=0) - points, owners_of(starts)
+    # Edges that are equal but for rounding go by number.
+    length, longest = lengths(steps).astype(np.float32), starts[:-1].copy()
+    candidates = np.flatnonzero(length == np.maximum.reduceat(length, starts[:-1])[loop])
+    longest[loop[candidates]] = candidates
     inside: Floats = points[longest] + steps[longest] / 2 + steps[longest][:, ::-1] * (-1e-5, 1e-5) * signs[:, None]
     return inside

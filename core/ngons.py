@@ -57,11 +57,14 @@ def _needed(corners: Ints, twin: Ints, diagonals: Ints) -> Mask:
             vertices[triangle] = set(corners[triangle].tolist())
         return triangle
 
-    needed = []
+    needed, apart = [], set[tuple[int, int]]()
     for pair in zip((diagonals // 3).tolist(), (twin[diagonals] // 3).tolist(), strict=True):
         small, large = sorted(map(polygon_of, pair), key=lambda polygon: len(vertices[polygon]))
-        needed.append(small == large or len(vertices[small] & vertices[large]) > 2)
-        if not needed[-1]:
+        # Two large polygons can meet at thousands of diagonals, and are compared only once.
+        needed.append(small == large or (small, large) in apart or len(vertices[small] & vertices[large]) > 2)
+        if needed[-1]:
+            apart.add((small, large))
+        else:
             owner[small] = large
             vertices[large] |= vertices.pop(small)
     return np.array(needed, bool)

@@ -29,7 +29,8 @@ class Origin:
     @classmethod
     def blending(cls, kept: Ints, ends: Ints, fraction: Floats) -> Self:
         """Each new element lies this far from its first end to its second."""
-        return cls(kept, np.where(fraction[:, None] == 0, ends[:, :1], ends), np.column_stack([1 - fraction, fraction]))
+        sources = np.column_stack([ends[:, 0], np.where(fraction == 0, ends[:, 0], ends[:, 1])])
+        return cls(kept, sources, np.column_stack([1 - fraction, fraction]))
 
     def __len__(self) -> int:
         return len(self.kept) + len(self.sources)

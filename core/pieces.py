@@ -33,7 +33,7 @@ class Pieces:
         self.band, self.node = band, band.node[band.tail]
         slots, count = len(band.side), len(band.mesh.vertices)
         is_chord = np.arange(len(band.tail)) >= slots
-        is_cut = np.r_[nodes, False][self.node]
+        is_cut = np.append(nodes, False)[self.node]
         splits = is_chord & is_cut & ~whole[band.polygon[band.tail]]
 
         chord_from = np.full((2, slots), -1)
@@ -45,16 +45,16 @@ class Pieces:
         self.successor[is_chord & ~splits] = np.flatnonzero(is_chord & ~splits)
 
         order, starts = cycles(self.successor)
-        is_old = ~is_chord & np.r_[band.is_vertex, True][self.node]
+        is_old = ~is_chord & np.append(band.is_vertex, True)[self.node]
         stays = (is_old | splits | (is_cut & ~is_chord))[order]
         self.corners = order[stays]
-        self.starts = np.r_[0, np.cumsum(stays)[starts[1:] - 1][np.diff(starts) > 1]]
+        self.starts = np.append(0, np.cumsum(stays)[starts[1:] - 1][np.diff(starts) > 1])
         first = self.corners[self.starts[:-1]]
         self.half, self.polygon = band.half[first], band.polygon[band.tail[first]]
 
         self._node_of_new = np.arange(len(band.points))
         self.node_vertex = np.where(band.is_vertex, band.ends[:, 0], count + self._node_of_new)
-        self.vertex = np.where(self.node >= 0, np.r_[self.node_vertex, 0][self.node], band.vertex[band.tail])
+        self.vertex = np.where(self.node >= 0, np.append(self.node_vertex, 0)[self.node], band.vertex[band.tail])
 
     def copy_nodes(self, nodes: Ints) -> Ints:
         """New vertices at these nodes."""
@@ -100,10 +100,12 @@ class Pieces:
     def backs_of(self, corners: Ints, starts: Ints, half: int) -> Ints:
         """For each cap, the half's piece that has the same vertices, or -1."""
         flat = np.flatnonzero(self.band.is_flat[self.polygon] & (self.half == half))
+        backs = np.full(len(starts) - 1, -1)
+        if not len(flat):
+            return backs
         rows, flat_starts = pick_runs(self.starts, flat)
         keys = set_keys(self.vertex[corners], starts), set_keys(self.vertex[self.corners[rows]], flat_starts)
         _, cap, piece = np.intersect1d(*keys, return_indices=True)
-        backs = np.full(len(starts) - 1, -1)
         backs[cap] = flat[piece]
         return backs
 
@@ -120,7 +122,7 @@ class Pieces:
         slots, node = band.tail[corners], self.node[corners]
         faces = band.polygons.faces[band.polygon[slots]]
 
-        fraction, low = np.r_[band.fraction, 0][node], np.r_[band.ends[:, 0], 0][node]
+        fraction, low = np.append(band.fraction, 0)[node], np.append(band.ends[:, 0], 0)[node]
         source_edges = np.full(len(corners), -1)
         if mesh.corner_edges is not None:
             # The diagonal of a triangulated face skips corners, and is no edge of the source.

@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from .indices import NO_INDICES, components, group, ranges
+from .indices import NO_INDICES, components, group, mask_of, ranges
 from .points import Floats, Ints, lengths
 
 _PAIRS_AT_ONCE = 1 << 20
@@ -34,8 +34,12 @@ def close_pairs(a: Floats, b: Floats, radius: float) -> tuple[Ints, Ints]:
     shifts = np.array(list(product((0.0, 1.0), repeat=a.shape[1])))
     around = _hash_rows((lowest + shifts[:, None]).reshape(-1, a.shape[1]))
     found = []
-    for in_a, in_around in stab(cells, around, around + 1):
-        in_b = in_around % len(b)
+    # Most cells round a point are empty, which a small table tells much sooner than a search.
+    size = 1 << (16 * len(a)).bit_length()
+    likely = np.flatnonzero(mask_of(cells >> 8 & size - 1, size)[around >> 8 & size - 1])
+    likely = likely[np.argsort(around[likely])]
+    for in_a, in_likely in stab(cells, around[likely], around[likely] + 1):
+        in_b = likely[in_likely] % len(b)
         found.append(np.array([in_a, in_b])[:, lengths(a[in_a] - b[in_b]) <= radius])
     in_a, in_b = np.hstack(found)
     return in_a, in_b

@@ -28,11 +28,12 @@ def repeated_faces(mesh: Mesh, kept: Mask, corners: Ints, starts: Ints, sources:
     """
     keys = set_keys(corners, starts)
     is_between_old = is_new & (np.maximum.reduceat(corners, starts[:-1]) < len(mesh.vertices))
-    rivals = NO_INDICES
+    rivals, all_keys = NO_INDICES, keys
     if is_between_old.any():
         vertices = mask_of(corners[np.repeat(is_between_old, np.diff(starts))], len(mesh.vertices))
         rivals = np.flatnonzero(mesh.over_faces(np.logical_and, vertices) & kept)
-    shape, samples = group(np.r_[keys, _keys_of(mesh, rivals)])
+        all_keys = np.append(keys, _keys_of(mesh, rivals))
+    shape, samples = group(all_keys)
     if len(samples) == len(shape):
         return np.zeros(len(keys), bool)
 
@@ -47,7 +48,8 @@ def repeated_faces(mesh: Mesh, kept: Mask, corners: Ints, starts: Ints, sources:
         set_keys(pair_keys(following, corners), starts),
     )
     is_film = (np.bincount(shape)[shape] == 2) & np.isin(one_way, other_way)
-    return is_new & (is_taken[shape] | is_film | (rank_in_group(shape) > 0))
+    repeated: Mask = is_new & (is_taken[shape] | is_film | (rank_in_group(shape) > 0))
+    return repeated
 
 
 def _keys_of(mesh: Mesh, faces: Ints) -> Ints:

@@ -8,10 +8,12 @@ import numpy as np
 
 from .band import Band
 from .chaining import dangling, link, span_gaps
-from .indices import cycles, edge_keys, group, mask_of, next_in_run, owners_of, rank_in_group, unbalanced
+from .indices import cycles, edge_keys, group, mask_of, next_in_run, owners_of, pick_runs, rank_in_group, unbalanced
+from .mesh import RELATIVE_TOLERANCE, Mesh
 from .nesting import nest, signed_areas
 from .points import Floats, Ints, Mask, cross, dot, lengths
 from .proximity import coincident
+from .welding import weld
 
 # Shares of a loop's length: the widest gap that is bridged, and the most that all its gaps may add up to.
 WIDEST_GAP, ALL_GAPS = 0.15, 1 / 3
@@ -67,7 +69,7 @@ class Traces:
     def nodes_between_halves(self) -> Mask:
         count = len(self.stand_in)
         above, below = (
-            mask_of(np.r_[self.tail[side], self.head[side]], count) for side in (self.half > 0, self.half < 0)
+            mask_of(np.append(self.tail[side], self.head[side]), count) for side in (self.half > 0, self.half < 0)
         )
         return above & below
 
@@ -76,7 +78,7 @@ class Traces:
 class Rim:
     """Loops of *steps*. Each step follows a half-edge, or spans a gap from the end of one chain to the next.
 
-    Seen from above, the solid is on a step's left, unless its body is inside out.
+    Seen from above, the solid is on a step's left, unless its body is inside out. Loops are in the order of layers.
     """
 
     band: Band
@@ -94,9 +96,16 @@ class Rim:
         """The rim of one half, made of those of its traces that `among` allows."""
         band, points = traces.band, traces.band.flat_points
         mine: Ints = np.flatnonzero(traces.half == half if among is None else (traces.half == half) & among)
+        mine = mine[np.argsort(band.layer[traces.tail[mine]], kind="stable")]
         against = np.full(len(mine), half < 0)
-        if len(mine) and max(np.bincount(traces.tail[mine]).max(), np.bincount(traces.head[mine]).max()) > 1:
-            mine, against = _untangle(traces, mine, half)
+        is_crowded = (
+            np.maximum(*(np.bincount(end[mine], minlength=len(points)) for end in (traces.tail, traces.head))) > 1
+        )
+        if is_crowded.any():
+            tangled = mask_of(band.layer[is_crowded], len(band.offsets))[band.layer[traces.tail[mine]]]
+            keep = ~tangled
+            keep[tangled], against[tangled] = _untangle(traces, mine[tangled], half)
+            mine, against = mine[keep], against[keep]
         tail, head = _ends(traces, mine, against)
         successor = link(points, tail, head)
 
@@ -135,7 +144,7 @@ class Rim:
 
     @cached_property
     def _step_lengths(self) -> Floats:
-        return lengths(self.points[self.next] - self.points)
+        return lengths(self.points.take(self.next, axis=0) - self.points)
 
     @cached_property
     def _gap_shares(self) -> tuple[Floats, Floats]:
@@ -156,6 +165,8 @@ class Rim:
     @cached_property
     def _ends_at_border_of_sheet(self) -> Mask:
         """The loops on a sheet with a gap that is too wide, beside the loop's own width, to be a hole in it."""
+        if not self.is_gap.any():
+            return np.zeros(self.count, bool)
         widest = self._gap_shares[0] * np.bincount(self.loop, self._step_lengths) ** 2
         is_wide: Mask = widest > _WIDEST_GAP_IN_SHEET * 2 * np.abs(self.areas)
         if not is_wide.any():
@@ -194,9 +205,14 @@ class Rim:
 def _welded_corners(band: Band) -> Ints:
     """For each node the one that stands for it, where unwelded faces meet the plane at copies of one vertex."""
     stand_in, corners = np.arange(len(band.points)), np.flatnonzero(band.is_vertex)
-    # Welding the whole mesh is dear, and most have no two vertices in one place.
-    if (coincident(band.points[corners], band.levels.tolerance) != np.arange(len(corners))).any():
-        number, samples = group(band.levels.bodies.stand_in[band.ends[corners, 0]])
+    # Most meshes have no two vertices in one place.
+    if len(corners) and (coincident(band.points[corners], band.levels.tolerance) != np.arange(len(corners))).any():
+        # The band has every face round these vertices, so the rest of the mesh need not be welded.
+        mesh = band.mesh
+        rows, starts = pick_runs(mesh.starts, np.unique(band.polygons.faces))
+        vertices, renumbered = np.unique(mesh.corners[rows], return_inverse=True)
+        welded = weld(Mesh(mesh.vertices[vertices], renumbered, starts), RELATIVE_TOLERANCE * mesh.diagonal)
+        number, samples = group(welded.stand_in[np.searchsorted(vertices, band.ends[corners, 0])])
         stand_in[corners] = corners[samples[number]]
     return stand_in
 
@@ -206,8 +222,8 @@ def _ends(traces: Traces, mine: Ints, against: Mask) -> tuple[Ints, Ints]:
     return np.where(against, head, tail), np.where(against, tail, head)
 
 
-def _untangle(traces: Traces, mine: Ints, half: int) -> tuple[Ints, Mask]:
-    """Turn traces to have the solid on their left, and drop those where the half's own surface goes on.
+def _untangle(traces: Traces, mine: Ints, half: int) -> tuple[Mask, Mask]:
+    """Which traces to keep, since the half's surface ends there, and which to turn to have the solid on their left.
 
     Two traces stay if the solid passes between their faces: the half is pinched there, as under a groove.
     """
@@ -233,4 +249,4 @@ def _untangle(traces: Traces, mine: Ints, half: int) -> tuple[Ints, Mask]:
         lean = np.arctan2(normals @ up * half * lengths(right), dot(normals, right))
         keep[creases] = np.bincount(edge[creases], lean, len(samples))[edge[creases]] > -1e-4
         keep[keep] = ~dangling(tail[keep], head[keep], is_crease[edge][keep])
-    return mine[keep], against[keep]
+    return keep, against

@@ -52,6 +52,7 @@ def _flattened(mesh: Mesh, patch: Patch, points: Floats, least_area: float) -> M
     if not is_new.any():
         return np.zeros(len(patch.sizes), bool)
     corners = mesh.vertices.take(patch.corners, axis=0, mode="clip")
-    corners[is_new] = points[patch.corners[is_new] - count]
+    new = np.flatnonzero(is_new)
+    corners[new] = points.take(patch.corners[new] - count, axis=0)
     has_new: Mask = np.logical_or.reduceat(is_new, starts[:-1])
     return has_new & (lengths(area_vectors(corners, starts)) < least_area)

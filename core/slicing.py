@@ -1,6 +1,7 @@
 """Slice a mesh: which cuts a mode, a gap and a bound call for, and where the parts go."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -11,7 +12,7 @@ from .bounded import Within, nodes_near, nodes_within
 from .caps import Fill
 from .cut import Cut, Rims
 from .errors import GeometryError
-from .indices import mask_of
+from .indices import gather, mask_of
 from .levels import ABOVE, BELOW, ON, Levels
 from .mesh import Mesh
 from .part import Elements, Part
@@ -82,6 +83,10 @@ class Slicer:
             return dict.fromkeys((BELOW, ABOVE), self._cut(ON))
         return {half: self._cut(half) for half in (BELOW, ABOVE)}
 
+    @cached_property
+    def _bodies(self) -> Bodies:
+        return Bodies(self.mesh)
+
     @property
     def _home(self) -> int:
         return ABOVE if self.mode == "KEEP_ABOVE" else BELOW
@@ -93,7 +98,7 @@ class Slicer:
         if earlier is not None:
             return Cut(Levels.of(Bodies(earlier), plane), hidden.carried_to(earlier), self._home)
         old_rims = None if self.old_caps is None else self.mesh.corners[np.repeat(self.old_caps, self.mesh.sizes)]
-        return Cut(Levels.of(Bodies(self.mesh), plane, old_rims), hidden, self._home)
+        return Cut(Levels.of(self._bodies, plane, old_rims), hidden, self._home)
 
     def _slice_whole(self) -> Outcome:
         cuts, home = self.cuts(), self._home
@@ -162,18 +167,19 @@ class Slicer:
         bodies = Bodies(visible, labels=marks + 1 + 3 * in_kerf)
         above, below, kerf = (mask_of(bodies.of_vertex[at], bodies.count) for at in (marks > 0, marks < 0, in_kerf))
         side = above.astype(np.int8) - below
-        is_cavity = ~above & ~below & (bodies.host >= 0)
-        side[is_cavity] = side[bodies.host[is_cavity]]
-        leaves, is_waste = (side == -self._home)[bodies.of_vertex], (kerf & ~above & ~below)[bodies.of_vertex]
+        if (is_uncut := ~above & ~below).any():
+            is_cavity = is_uncut & (bodies.host >= 0)
+            side[is_cavity] = side[bodies.host[is_cavity]]
+        leaves, is_waste = (side == -self._home)[bodies.of_vertex], (kerf & is_uncut)[bodies.of_vertex]
 
-        def gather(vertices: Mask, *, at_home: bool) -> Part:
-            faces = np.where(hidden.faces, at_home, vertices[part.corners[part.starts[:-1]]])
-            edges = None if part.edges is None else np.where(hidden.edges, at_home, vertices[part.edges[:, 0]])
+        def piece_of(vertices: Mask, *, at_home: bool) -> Part:
+            faces = np.where(hidden.faces, at_home, gather(vertices, part.corners[part.starts[:-1]]))
+            edges = None if part.edges is None else np.where(hidden.edges, at_home, gather(vertices, part.edges[:, 0]))
             loose = mask_of(part.loose_vertices, len(vertices)) & np.where(hidden.vertices, at_home, vertices)
             return part.then(submesh(part, faces, loose, edges))
 
-        remainder = gather(~leaves & ~is_waste, at_home=True)
-        split_off = gather(leaves, at_home=False) if self.mode == "SPLIT" and leaves.any() else None
+        remainder = piece_of(~leaves & ~is_waste, at_home=True)
+        split_off = piece_of(leaves, at_home=False) if self.mode == "SPLIT" and leaves.any() else None
         if split_off is not None and not len(remainder.vertices):
             remainder, split_off = split_off, None
         return Outcome(remainder, split_off, not len(remainder.vertices), rims, bool((above & below).any()))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .indices import NO_INDICES, next_in_run, owners_of, pick_runs, ranges, starts_of
+from .indices import NO_INDICES, chunks, next_in_run, owners_of, pick_runs, ranges, starts_of
 from .mending import mend
 from .mesh import RELATIVE_TOLERANCE, Mesh
 from .points import CHUNK, Floats, Ints, cross, dot
@@ -11,9 +11,14 @@ from .triangulation import fans, triangulate
 
 def area_vectors(points: Floats, starts: Ints) -> Floats:
     """Each polygon's normal, as long as its area. `points` holds the polygons' corners end to end."""
-    spokes = points - np.repeat(points[starts[:-1]].astype(np.float64), np.diff(starts), axis=0)
-    doubled: Floats = np.add.reduceat(cross(spokes, spokes[next_in_run(starts)]), starts[:-1])
-    return doubled / 2
+    areas = np.empty((len(starts) - 1, 3))
+    for rows in chunks(len(areas), CHUNK // 4):
+        first, runs = starts[rows.start], starts[rows.start : rows.stop + 1] - starts[rows.start]
+        corners = points[first : first + runs[-1]].T.astype(np.float64, order="C")
+        spokes = corners - corners.take(runs[:-1], axis=1).repeat(np.diff(runs), axis=1)
+        doubled = cross(spokes.T, spokes.take(next_in_run(runs), axis=1).T).T
+        areas[rows] = np.add.reduceat(doubled, runs[:-1], axis=1).T / 2
+    return areas
 
 
 def vertex_triangles(mesh: Mesh) -> Ints:
@@ -22,7 +27,11 @@ def vertex_triangles(mesh: Mesh) -> Ints:
         return mesh.corners.reshape(-1, 3)
     if mesh.face_size == 4:
         return _divide_quads(mesh.vertices, mesh.corners.reshape(-1, 4), mesh.corners.reshape(-1, 4)).reshape(-1, 3)
-    return mesh.corners.take(corner_triangles(mesh, np.arange(mesh.face_count)))
+    triangles = np.empty((len(mesh.corners) - 2 * mesh.face_count, 3), mesh.corners.dtype)
+    for faces in chunks(mesh.face_count):
+        first, last = (mesh.starts[face] - 2 * face for face in (faces.start, faces.stop))
+        triangles[first:last] = mesh.corners.take(corner_triangles(mesh, np.arange(faces.start, faces.stop)))
+    return triangles
 
 
 def corner_triangles(mesh: Mesh, faces: Ints) -> Ints:
@@ -42,10 +51,10 @@ def corner_triangles(mesh: Mesh, faces: Ints) -> Ints:
 def _divide_quads(vertices: Floats, quads: Ints, labels: Ints) -> Ints:
     """Six labels for each quad: divided from its first corner, unless that would fold it."""
     halves = labels.take([0, 1, 2, 0, 2, 3], axis=1)
-    for start in range(0, len(quads), CHUNK):
-        a, b, c, d = vertices.take(quads[start : start + CHUNK].T, axis=0)
+    for rows in chunks(len(quads), CHUNK):
+        a, b, c, d = vertices.take(quads[rows].T, axis=0)
         diagonal = c - a
-        folded = start + np.flatnonzero(dot(cross(b - a, diagonal), cross(d - a, diagonal)) > 0)
+        folded = rows.start + np.flatnonzero(dot(cross(b - a, diagonal), cross(d - a, diagonal)) > 0)
         halves[folded] = labels[folded].take([0, 1, 3, 1, 2, 3], axis=1)
     return halves
 

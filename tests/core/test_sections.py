@@ -18,6 +18,7 @@ from solids import (
     torus,
     unwelded,
     voxels,
+    without,
 )
 
 from planewright.core import GeometryError, Mesh, Plane, sections
@@ -116,3 +117,19 @@ def test_nothing_to_section_gives_empty_sections():
 def test_bad_offsets_are_named(offsets, cause):
     with pytest.raises(GeometryError, match=cause):
         sections(box(), level(0), offsets)
+
+
+@pytest.mark.parametrize("name", SOLIDS)
+def test_a_stack_is_its_sections_made_one_by_one(name):
+    random = np.random.default_rng(0)
+    solid = SOLIDS[name](random)
+    offsets = np.r_[np.arange(-2, 9, 0.5), 1 + 1e-9, 1 + 1e-5]
+    for mesh in (solid, unwelded(solid), without(solid, {1, 4, 9})):
+        for plane in (level(0), Plane((1, 2, 3), 0.1)):
+            for stacked, offset in zip(sections(mesh, plane, offsets), offsets, strict=True):
+                (alone,) = sections(mesh, plane, [offset])
+                assert np.array_equal(stacked.points, alone.points)
+                for field in ("starts", "closed", "outline"):
+                    assert getattr(stacked, field).tolist() == getattr(alone, field).tolist()
+                assert (stacked.area, stacked.perimeter) == pytest.approx((alone.area, alone.perimeter))
+                assert alone.area < 1e-9 or stacked.centroid == pytest.approx(alone.centroid)
