@@ -164,7 +164,7 @@ class Bodies:
         host = np.full(self.count, -1)
         if self.count < 2 or not (self._volumes > 0).any() or not (self._volumes < 0).any():
             return host
-        inner, outer = self._enclosures()
+        inner, outer = self.enclosures
         signs = np.sign(self._volumes)
         is_cavity = np.bincount(inner, signs[outer], self.count) * signs < 0
         candidates = np.flatnonzero(is_cavity[inner] & (signs[inner] != signs[outer]))
@@ -179,7 +179,8 @@ class Bodies:
         inward = inside_out.take(self.of_face)
         return np.where(inward if self.turned is None else inward != self.turned, np.int8(-1), np.int8(1))
 
-    def _enclosures(self) -> tuple[Ints, Ints]:
+    @cached_property
+    def enclosures(self) -> tuple[Ints, Ints]:
         """Pairs of bodies where two rays from the first both leave the second, which is larger and boxes it in."""
         points = (self.mesh.vertices - self.mesh.box.mean(0)) @ _RAY_AXES
         body, sizes = self.of_triangle, np.abs(self._volumes)

@@ -4,8 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .mesh import Mesh
 from .plane import Plane
 from .points import Floats, Ints
+from .triangle import Triangle
+
+
+def wall_tolerance(mesh: Mesh, triangle: Triangle) -> float:
+    """How far outside a triangle's prism a vertex still counts as on its wall: never a visible share of it."""
+    size = float(np.ptp(triangle.corners, axis=0).max())
+    return min(max(map(mesh.tolerance, triangle.walls())), 1e-5 * size)
 
 
 def clip_triangles(triangles: Floats, walls: Sequence[Plane], tolerance: float = 0.0) -> tuple[Floats, Ints]:

@@ -47,6 +47,8 @@ class Cut:
         """Whether anything visible lies in this half."""
         band, mesh = self.band, self.mesh
         loose = mesh.loose_vertices[~self.hidden.vertices[mesh.loose_vertices]]
+        if band.is_flat.any() and not (self.levels.vertex_sides == half).any() and self.levels.bodies.closed:
+            return False  # A solid has no part without thickness, even where a fold lies on the plane.
         return bool(
             ((self.levels.face_sides == half) & ~self.hidden.faces).any()
             or (band.half[~self._hidden_polygons[band.polygon[band.tail]]] == half).any()

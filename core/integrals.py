@@ -60,7 +60,7 @@ class Integrals:
             share = (low >= 0).astype(np.float64)
             mean_above = mean * share
             crossing = np.flatnonzero((low < 0) & (high > 0))
-            share[crossing], mean_above[crossing] = _above(heights[:, crossing])
+            share[crossing], mean_above[crossing] = part_above(heights[:, crossing])
             flat = np.flatnonzero((low >= -tolerance) & (high <= tolerance))
             share[flat] = 0
             flats.append(rows.start + flat)
@@ -86,7 +86,7 @@ def solid_volumes(bodies: Bodies, body: Ints, whole: Floats, above: Floats) -> t
     return max(float(upper), 0.0), max(float(lower), 0.0)
 
 
-def _above(heights: Floats) -> tuple[Floats, Floats]:
+def part_above(heights: Floats) -> tuple[Floats, Floats]:
     """For triangles that cross the plane: the share of area above it, and that share times its mean height."""
     low, middle, high = np.sort(heights, axis=0)
     tip_is_above = middle <= 0

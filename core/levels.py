@@ -10,6 +10,7 @@ from .bodies import Bodies
 from .mesh import Mesh
 from .plane import Plane
 from .points import Floats, Ints, Mask
+from .proximity import close_pairs
 
 ABOVE, ON, BELOW = 1, 0, -1
 
@@ -35,7 +36,10 @@ class Levels:
         if old_rims is not None:
             near = old_rims[np.abs(heights[old_rims]) <= _SHRINKAGE * tolerance]
             if (np.abs(heights[near]) <= tolerance).any():
-                heights[near] = 0
+                # An unwelded mesh has copies of the rim's vertices, which the caps do not use.
+                close = np.flatnonzero(np.abs(heights) <= _SHRINKAGE * tolerance)
+                copies, _ = close_pairs(mesh.vertices[close], mesh.vertices[np.unique(near)], tolerance)
+                heights[close[copies]] = 0
         return cls(bodies, local, heights, tolerance)
 
     @property

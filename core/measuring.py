@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .bodies import Bodies
-from .clipping import clip_triangles
+from .clipping import clip_triangles, wall_tolerance
 from .errors import GeometryError
 from .indices import gather
 from .integrals import Integrals, in_frame, plane_frame, solid_volumes
@@ -61,19 +61,20 @@ def measure(mesh: Mesh, plane: Plane, within: Triangle | None = None) -> Measure
     bodies, frame = Bodies(mesh), plane_frame(mesh, plane)
     # The bodies come first, so that the room that finding them takes is free again for the rest.
     body, signs, triangles = bodies.of_triangle, bodies.triangle_signs, bodies.triangles
-    levels, walls = Levels.of(bodies, plane), () if within is None else within.walls()
-    section = section_of(section_rim(levels, levels.touching), walls=walls)
+    levels = Levels.of(bodies, plane)
+    section = section_of(section_rim(levels, levels.touching), within)
     points, heights = in_frame(mesh, frame), levels.heights * mesh.stretch(plane)
     points[:, 2] = extremes = heights
     inside: Ints | range = range(len(heights))
     source: Ints | slice = np.s_[:]
     if within is not None:
-        inside = np.flatnonzero(within.contains(mesh.vertices, matrix=mesh.matrix))
-        tolerance = max(map(mesh.tolerance, walls))
-        points, triangles, source = _clip(points, triangles, [wall.in_space_of(frame) for wall in walls], tolerance)
+        flat_walls, tolerance = [wall.in_space_of(frame) for wall in within.walls()], wall_tolerance(mesh, within)
+        outside = _outside(points, flat_walls, tolerance)
+        inside = np.flatnonzero(outside == 0)
+        points, triangles, source = _clip(points, triangles, outside, flat_walls, tolerance)
         extremes, heights = np.r_[points[:, 2][triangles].ravel(), heights[inside]], heights[inside]
     if not len(extremes):
-        raise NothingToMeasureError("No part of the mesh lies within the triangle" if walls else "The mesh is empty")
+        raise NothingToMeasureError("No part of the mesh lies within the triangle" if within else "The mesh is empty")
 
     totals = Integrals.of(points, triangles, body[source], signs[source], mesh.tolerance(plane))
     area_above = totals.area_above
@@ -108,11 +109,18 @@ def measure(mesh: Mesh, plane: Plane, within: Triangle | None = None) -> Measure
     )
 
 
-def _clip(points: Floats, triangles: Ints, walls: list[Plane], tolerance: float) -> tuple[Floats, Ints, Ints]:
-    """The points and triangles of what lies within the walls, and the triangle that each came from."""
+def _outside(points: Floats, walls: list[Plane], tolerance: float) -> Ints:
+    """For each point, a bit for each wall that it is beyond."""
     outside = np.zeros(len(points), np.uint8)
     for bit, wall in enumerate(walls):
         outside |= (wall.distance_to_point(points) < -tolerance).view(np.uint8) << bit
+    return outside
+
+
+def _clip(
+    points: Floats, triangles: Ints, outside: Ints, walls: list[Plane], tolerance: float
+) -> tuple[Floats, Ints, Ints]:
+    """The points and triangles of what lies within the walls, and the triangle that each came from."""
     a, b, c = gather(outside, triangles).T
     whole, crossing = np.flatnonzero((a | b | c) == 0), np.flatnonzero(((a | b | c) != 0) & ((a & b & c) == 0))
     clipped, source = clip_triangles(points[triangles[crossing]], walls, tolerance)

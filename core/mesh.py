@@ -128,7 +128,9 @@ class Mesh:
         """The world distance within which a vertex counts as on the plane."""
         normal = plane.normal @ self.matrix[:3, :3]
         rounding = float(np.abs(normal) @ spacing(self.box, self.vertices.dtype))
-        return max(RELATIVE_TOLERANCE * self.diagonal * self.stretch(plane), 2 * rounding)
+        size = self.diagonal * self.stretch(plane)
+        # Where storage is as coarse as the mesh's own detail, two steps would swallow whole faces.
+        return max(RELATIVE_TOLERANCE * size, min(2 * rounding, 1e-3 * size), 0.501 * rounding)
 
     def next_vertices(self) -> Ints:
         """For each corner, the vertex at the next corner of its face."""

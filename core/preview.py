@@ -8,8 +8,8 @@ import numpy as np
 
 from .blocks import times, z_order
 from .bodies import Bodies
-from .indices import next_in_run, ranges, starts_of
-from .integrals import _above, solid_volumes
+from .indices import ranges, starts_of
+from .integrals import part_above, solid_volumes
 from .levels import Levels
 from .mesh import Mesh
 from .plane import Plane
@@ -81,7 +81,7 @@ class Preview:
         crossing = np.flatnonzero((low <= 0) & (high > 0))
         share = (low > 0).astype(np.float64)
         mean_above = heights.sum(0) / 3 * share
-        share[crossing], mean_above[crossing] = _above(heights.take(crossing, axis=1))
+        share[crossing], mean_above[crossing] = part_above(heights.take(crossing, axis=1))
         by_block = shadows.reshape(-1, self._triangles.shape[1])
         shadows_above[near], above[near] = (
             np.einsum("ij,ij->i", by_block, each.reshape(by_block.shape)) for each in (share, mean_above)
@@ -99,7 +99,9 @@ class Preview:
             segments = _segments(corners.take(crossing, axis=2), heights.take(crossing, axis=1))
             return Glance(transform(matrix, segments), area, *volumes, chained)
         growth = abs(np.linalg.det(move)) / np.linalg.norm(plane.normal @ move[:3, :3])
-        return Glance(transform(move, _steps(chained())), chained().area * float(growth), *volumes, chained)
+        section = chained()
+        segments = transform(move, section.points.take(section.edges.ravel(), axis=0))
+        return Glance(segments, section.area * float(growth), *volumes, chained)
 
     def _section(self, local: Plane, tolerance: float, triangles: Ints) -> Section:
         triangles = np.sort(triangles)
@@ -148,8 +150,3 @@ def _segments(corners: Floats, heights: Floats) -> Floats:
     start, end = (corners.reshape(3, -1).take(each, axis=1) for each in (tail, head))
     ends: Floats = start + (end - start) * (heights.take(tail) / (heights.take(tail) - heights.take(head)))
     return ends.T
-
-
-def _steps(section: Section) -> Floats:
-    pairs = np.column_stack([np.arange(len(section.points)), next_in_run(section.starts)])
-    return section.points.take(np.delete(pairs, section.starts[1:][~section.closed] - 1, axis=0).ravel(), axis=0)

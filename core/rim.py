@@ -8,7 +8,18 @@ import numpy as np
 
 from .band import Band
 from .chaining import dangling, link, span_gaps
-from .indices import cycles, edge_keys, group, mask_of, next_in_run, owners_of, pick_runs, rank_in_group, unbalanced
+from .indices import (
+    cycles,
+    edge_keys,
+    group,
+    inverse,
+    mask_of,
+    next_in_run,
+    owners_of,
+    pick_runs,
+    rank_in_group,
+    unbalanced,
+)
 from .mesh import RELATIVE_TOLERANCE, Mesh
 from .nesting import nest, signed_areas
 from .points import Floats, Ints, Mask, cross, dot, lengths
@@ -191,7 +202,19 @@ class Rim:
         """The loops of each region whose gaps, if any, are small enough to bridge."""
         widest, total = self._gap_shares
         is_open = (widest > WIDEST_GAP) | (total > ALL_GAPS) | self._ends_at_border_of_sheet
-        return ~self.whole_regions(is_open | (np.diff(self.starts) < 3))
+        return ~self.whole_regions(is_open | self._spans_a_mouth | (np.diff(self.starts) < 3))
+
+    @cached_property
+    def _spans_a_mouth(self) -> Mask:
+        """The loops with a gap as wide as they are, across which they turn back: a tube's end, and not a hole."""
+        gaps = np.flatnonzero(self.is_gap)
+        if not len(gaps):
+            return np.zeros(self.count, bool)
+        before, after, size = inverse(self.next)[gaps], self.next[gaps], self._step_lengths
+        arriving, leaving = self.points[gaps] - self.points[before], self.points[self.next[after]] - self.points[after]
+        turns_back = dot(arriving, leaving) < -0.9 * size[before] * size[after]
+        is_wide = size[gaps] * np.bincount(self.loop, size)[self.loop[gaps]] > 2 * np.abs(self.areas[self.loop[gaps]])
+        return mask_of(self.loop[gaps[turns_back & is_wide]], self.count)
 
     def any_step(self, values: Mask) -> Mask:
         """The loops that have one of these steps."""

@@ -7,6 +7,7 @@ from typing import overload
 
 import numpy as np
 
+from .indices import next_in_run
 from .points import Floats, Ints, Mask
 
 
@@ -33,6 +34,12 @@ class Section(Sequence[Floats]):
     @cached_property
     def loops(self) -> list[Floats]:
         return np.split(self.points, self.starts[1:-1]) if len(self) else []
+
+    @property
+    def edges(self) -> Ints:
+        """The two rows of `points` that each segment joins."""
+        pairs = np.column_stack([np.arange(len(self.points)), next_in_run(self.starts)])
+        return np.delete(pairs, self.starts[1:][~self.closed] - 1, axis=0)
 
     @property
     def holes(self) -> int:

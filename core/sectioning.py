@@ -1,6 +1,6 @@
 """Cross-sections of a mesh, one or a stack."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .band import Band
 from .bodies import Bodies
-from .clipping import clip_triangles, share_within
+from .clipping import clip_triangles, share_within, wall_tolerance
 from .errors import GeometryError
 from .indices import chunks, ranges, reverse_runs, starts_of, sums_by
 from .levels import BELOW, Levels
@@ -17,6 +17,7 @@ from .plane import Plane
 from .points import Floats, Ints, Mask, as_points, cross, lengths, transform
 from .rim import Rim, Traces
 from .section import Section
+from .triangle import Triangle
 
 MAX_SECTIONS = 10_000
 MAX_CROSSINGS = 50_000_000
@@ -53,9 +54,9 @@ def section_rim(levels: Levels, faces: Ints) -> Rim:
     return _rim_of(levels, [faces], np.zeros(1))
 
 
-def section_of(rim: Rim, walls: Sequence[Plane] = ()) -> Section:
-    """With `walls`, the figures are of what lies above them all, and the loops are those that reach there."""
-    return next(_sections_of(rim, [0.0], walls))
+def section_of(rim: Rim, within: Triangle | None = None) -> Section:
+    """With `within`, the figures are of what lies in its prism, and the loops are those that reach there."""
+    return next(_sections_of(rim, [0.0], within))
 
 
 def _batches(faces: list[Ints], heights: Floats, tolerance: float) -> Iterator[slice]:
@@ -71,7 +72,7 @@ def _rim_of(levels: Levels, faces: list[Ints], heights: Floats) -> Rim:
     return Rim.of(Traces.of(Band.of(levels, faces, heights, to_cut=False)).with_borders_below(), BELOW)
 
 
-def _sections_of(rim: Rim, offsets: list[float], walls: Sequence[Plane] = ()) -> Iterator[Section]:
+def _sections_of(rim: Rim, offsets: list[float], within: Triangle | None = None) -> Iterator[Section]:
     """A section for each of the rim's layers."""
     mesh, layer = rim.band.mesh, rim.band.layer[rim.node]
     points = transform(mesh.matrix, rim.band.points.take(rim.node, axis=0))
@@ -80,8 +81,9 @@ def _sections_of(rim: Rim, offsets: list[float], walls: Sequence[Plane] = ()) ->
     steps, shown = lengths(following - points) * ~rim.is_gap, np.ones(rim.count, bool)
     # Each loop is a fan of triangles from its first point.
     a, b, c, loop = points.take(rim.starts[rim.loop], axis=0), points, following, rim.loop
-    if walls:
-        share = share_within(points, following, walls, max(map(mesh.tolerance, walls)))
+    if within:
+        walls = within.walls()
+        share = share_within(points, following, walls, wall_tolerance(mesh, within))
         steps, shown = steps * np.maximum(share, 0), rim.any_step(share > 0)
         clipped, source = clip_triangles(np.stack([a, b, c], axis=1), walls)
         (a, b, c), loop = clipped.transpose(1, 0, 2), loop[source]

@@ -109,6 +109,8 @@ class Slicer:
         remainder = cuts[home].half(home, self.fill)
         splits = self.mode == "SPLIT" and home == BELOW and cuts[ABOVE].has(ABOVE)
         split_off = cuts[ABOVE].half(ABOVE, self.fill) if splits else None
+        if split_off is not None and not self.gap and not (len(remainder.vertices) and len(split_off.vertices)):
+            return Outcome()  # One half held only a film, which is dropped.
         return Outcome(remainder, split_off, not cuts[home].has(home), _rims_of(cuts))
 
     def _add_loops(self) -> Outcome:
@@ -167,9 +169,11 @@ class Slicer:
         bodies = Bodies(visible, labels=marks + 1 + 3 * in_kerf)
         above, below, kerf = (mask_of(bodies.of_vertex[at], bodies.count) for at in (marks > 0, marks < 0, in_kerf))
         side = above.astype(np.int8) - below
-        if (is_uncut := ~above & ~below).any():
-            is_cavity = is_uncut & (bodies.host >= 0)
-            side[is_cavity] = side[bodies.host[is_cavity]]
+        if (is_uncut := ~above & ~below).any() and (bodies.host >= 0).any():
+            # Cavities, and the islands in them, go with the piece that is round them.
+            inner, outer = bodies.enclosures
+            rides = is_uncut[inner] & ~is_uncut[outer]
+            side[inner[rides]] = side[outer[rides]]
         leaves, is_waste = (side == -self._home)[bodies.of_vertex], (kerf & is_uncut)[bodies.of_vertex]
 
         def piece_of(vertices: Mask, *, at_home: bool) -> Part:

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core import Section, to_dxf, to_svg
-from ...core.indices import next_in_run, starts_of
+from ...core.indices import starts_of
 from ...core.points import Floats, transform
 from ...core.sectioning import MAX_SECTIONS, each_section
 from ..files import export_path, write_text
@@ -76,14 +76,13 @@ def _summary(sections: list[Section], placed: Placed) -> str:
 
 
 def _write_loops(data: bpy.types.Mesh, sections: list[Section], to_local: Floats) -> None:
-    starts = starts_of(np.concatenate([np.diff(section.starts) for section in sections]))
-    edges = np.column_stack([np.arange(starts[-1]), next_in_run(starts)])
-    edges = np.delete(edges, starts[1:][~np.concatenate([section.closed for section in sections])] - 1, axis=0)
-    data.vertices.add(int(starts[-1]))
+    sizes = np.array([len(section.points) for section in sections])
+    edges = np.vstack([section.edges + first for section, first in zip(sections, starts_of(sizes), strict=False)])
+    data.vertices.add(int(sizes.sum()))
     data.edges.add(len(edges))
     points = transform(to_local, np.vstack([section.points for section in sections]))
     attributes.write(data, "position", *TOPOLOGY["position"], points)
     attributes.write(data, ".edge_verts", *TOPOLOGY[".edge_verts"], edges)
-    offsets = np.repeat([section.offset for section in sections], [len(section.points) for section in sections])
+    offsets = np.repeat([section.offset for section in sections], sizes)
     attributes.write(data, "planewright_offset", "FLOAT", "POINT", offsets)
     data.update()

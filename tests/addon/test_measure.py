@@ -7,6 +7,7 @@ import bmesh
 import numpy as np
 import pytest
 import scenes
+from mathutils import Matrix
 from scenes import PLACEMENTS, at, cube, ops, pick, place, plane, refused, report, set_mode
 
 INTERFACE_EXAMPLE = {
@@ -236,3 +237,15 @@ def test_edits_by_a_script_are_seen_at_once():
     for vertex in bmesh.from_edit_mesh(obj.data).verts:
         vertex.co.z += 1
     assert report()["objects"][0]["volume_above"] == pytest.approx(8)
+
+
+@pytest.mark.parametrize("step", [0.5, 1, 2])
+def test_map_coordinates_in_the_vertices_do_not_widen_the_triangle(step):
+    terrain = scenes.grid(20, 20 * step)
+    corners = np.array([(-4, -3, 0), (5, -2, 0), (-1, 5, 0)]) * step
+    pick(terrain, at(terrain, *corners))
+    set_mode("OBJECT")
+    terrain.data.transform(Matrix.Translation((5e5, 5e6, 0)))
+    ops.plane_add(offset=-1)
+    area = np.cross(corners[1] - corners[0], corners[2] - corners[0])[2] / 2
+    assert report(within="TRIANGLE")["objects"][0]["volume_above"] == pytest.approx(area, rel=1e-6)

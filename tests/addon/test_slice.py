@@ -261,3 +261,33 @@ def test_a_hidden_face_beyond_the_plane_is_counted(said):
     next(face for face in bmesh.from_edit_mesh(obj.data).faces if face.normal.z > 0.5).hide_set(True)
     ops.slice()
     assert "Left 1 hidden face above the plane" in said()
+
+
+@pytest.mark.parametrize("kind", ["SPLIT", "KEEP_ABOVE", "KEEP_BELOW"])
+def test_a_solid_that_passes_through_itself_is_cut_only_once(kind):
+    scenes.primitive("monkey").modifiers.new("Shell", "SOLIDIFY").thickness = 0.03
+    plane((0, 0, 0.3))
+    ops.slice(mode=kind, fill="TRIANGLES", apply_modifiers=True)
+    before = scenes.snapshot()
+    ops.slice(mode=kind, fill="TRIANGLES")
+    assert scenes.snapshot() == before
+
+
+def test_the_ends_of_a_long_tube_are_not_taken_for_small_holes(said):
+    scenes.primitive("cylinder", depth=20, end_fill_type="NOTHING")
+    plane(normal=(1, 0.3, 0))
+    ops.slice()
+    assert "Left 1 rim open" in said()
+    assert not any("planewright_cap" in piece.data.attributes for piece in meshes())
+
+
+def test_an_island_in_a_cavity_goes_with_the_piece_round_it():
+    obj = cube(scale=(1, 1, 3))
+    set_mode("EDIT")
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 2))
+    bpy.ops.mesh.flip_normals()
+    bpy.ops.mesh.primitive_cube_add(size=0.5, location=(0, 0, 2))
+    plane()
+    pick(obj, range(8))
+    ops.slice(within="SELECTION")
+    assert [volume(piece) for piece in meshes()] == pytest.approx([12, 11.125])
