@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from ..core.report import Unit
+from ..core.formats.report import Unit
 
 _UNITS = {
     "KILOMETERS": ("km", 1000.0),

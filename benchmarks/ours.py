@@ -18,7 +18,7 @@ STACK = np.linspace(-0.99, 0.99, 100)
 STACK_OPTIONS = {"count": len(STACK), "offset": STACK[0], "spacing": STACK[1] - STACK[0]}
 
 core: Any = importlib.import_module(f"{install().__name__}.core")
-_preview: Any = importlib.import_module(f"{core.__name__}.preview")
+_preview: Any = importlib.import_module(f"{core.__name__}.viewing.preview")
 
 Drag = Callable[[Shape], list[tuple[Array, Array]]]
 """Gives a plane's normal and point at each step of a drag."""

@@ -1,8 +1,9 @@
 """Planewright's geometry, on NumPy arrays. Nothing here needs Blender."""
 
-from .dxf import to_dxf
 from .errors import GeometryError
 from .fit import Fit, fit, fit_plane
+from .formats.dxf import to_dxf
+from .formats.svg import to_svg
 from .measuring import Measurement, measure
 from .mesh import Mesh
 from .part import Part
@@ -11,7 +12,6 @@ from .predicates import orientation
 from .section import Section
 from .sectioning import sections
 from .slicing import Slice, slice_mesh
-from .svg import to_svg
 from .triangle import Triangle
 
 __all__ = [

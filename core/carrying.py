@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .cutting.nesting import signed_areas
 from .indices import pick_runs
-from .nesting import signed_areas
 from .part import Origin, Part
 from .plane import Plane
 from .points import Floats, Ints, bounds, lengths

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .errors import GeometryError
-from .least_squares import principal_axes
-from .minimum_zone import narrowest_direction
+from .fitting.least_squares import principal_axes
+from .fitting.minimum_zone import narrowest_direction
+from .fitting.robust import dominant_plane_inliers
 from .plane import Plane
 from .points import Floats, Mask, as_number, as_points, bounds, spacing
-from .robust import dominant_plane_inliers
 
 Method: TypeAlias = Literal["LEAST_SQUARES", "ROBUST", "MINIMUM_ZONE"]
 

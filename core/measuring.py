@@ -6,10 +6,10 @@ import numpy as np
 
 from .bodies import Bodies
 from .clipping import clip_triangles, wall_tolerance
+from .cutting.levels import Levels
 from .errors import GeometryError
 from .indices import gather
 from .integrals import Integrals, in_frame, plane_frame, solid_volumes
-from .levels import Levels
 from .mesh import Mesh
 from .plane import Plane
 from .points import Floats, Ints

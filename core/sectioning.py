@@ -6,16 +6,16 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .band import Band
 from .bodies import Bodies
 from .clipping import clip_triangles, share_within, wall_tolerance
+from .cutting.band import Band
+from .cutting.levels import BELOW, Levels
+from .cutting.rim import Rim, Traces
 from .errors import GeometryError
 from .indices import chunks, ranges, reverse_runs, starts_of, sums_by
-from .levels import BELOW, Levels
 from .mesh import Mesh
 from .plane import Plane
 from .points import Floats, Ints, Mask, as_points, cross, lengths, transform
-from .rim import Rim, Traces
 from .section import Section
 from .triangle import Triangle
 

@@ -6,14 +6,14 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from .assembly import submesh
 from .bodies import Bodies
-from .bounded import Within, nodes_near, nodes_within
-from .caps import Fill
-from .cut import Cut, Rims
+from .cutting.assembly import submesh
+from .cutting.bounded import Within, nodes_near, nodes_within
+from .cutting.caps import Fill
+from .cutting.cut import Cut, Rims
+from .cutting.levels import ABOVE, BELOW, ON, Levels
 from .errors import GeometryError
 from .indices import gather, mask_of
-from .levels import ABOVE, BELOW, ON, Levels
 from .mesh import Mesh
 from .part import Elements, Part
 from .plane import Plane

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .cutting.mending import mend
 from .indices import NO_INDICES, chunks, next_in_run, owners_of, pick_runs, ranges, starts_of
-from .mending import mend
 from .mesh import RELATIVE_TOLERANCE, Mesh
 from .points import CHUNK, Floats, Ints, cross, dot
 from .triangulation import fans, triangulate

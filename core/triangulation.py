@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from .cutting.nesting import nest, signed_areas, winding_numbers
 from .indices import cycles, next_in_run, owners_of, pair_keys, pick_runs, ranges
-from .nesting import nest, signed_areas, winding_numbers
 from .points import Floats, Ints
 
 delaunay_2d_cdt: Any

@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.deviation import DeviationScale
 from ...core.points import Floats
+from ...core.viewing.deviation import DeviationScale
 from .. import memory, shading
 from ..job import Job
 from ..lookup import scene_of

@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 
 from ...core import Measurement, Plane, measure
+from ...core.formats.report import report, to_csv, to_json
 from ...core.measuring import NothingToMeasureError
-from ...core.report import report, to_csv, to_json
 from .. import memory
 from ..files import export_path, write_text
 from ..job import Job

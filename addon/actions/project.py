@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core import Mesh, Plane
-from ...core.levels import vertices_on_side
+from ...core.cutting.levels import vertices_on_side
 from ...core.points import Floats, Ints, transform
 from ...core.projection import hold_on_mirrors, holds_in_float32, projection_matrix, slide_along_edges
 from ..job import Job

@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 
 from ...core import Triangle
+from ...core.cutting.levels import vertices_on_side
 from ...core.facing import facing_towards, inside_as_seen_from
-from ...core.levels import vertices_on_side
 from ...core.points import Floats, Mask
 from ..job import Job
 from ..lookup import active_plane

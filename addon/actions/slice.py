@@ -7,9 +7,9 @@ import bpy
 import numpy as np
 
 from ...core import Part, Plane
-from ...core.bounded import Within
-from ...core.cut import Rims
-from ...core.levels import vertices_on_side
+from ...core.cutting.bounded import Within
+from ...core.cutting.cut import Rims
+from ...core.cutting.levels import vertices_on_side
 from ...core.part import Elements
 from ...core.slicing import Outcome, Slicer
 from ..job import Job

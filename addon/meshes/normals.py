@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ...core import Part
-from ...core.assembly import submesh
+from ...core.cutting.assembly import submesh
 from ...core.indices import mask_of
 from ...core.points import Floats, Ints, Mask, lengths
 from . import attributes

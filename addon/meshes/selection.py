@@ -9,7 +9,7 @@ import bmesh
 import numpy as np
 
 from ...core import Mesh
-from ...core.assembly import submesh
+from ...core.cutting.assembly import submesh
 from ...core.part import Elements
 from ...core.points import Mask
 from ...core.spreading import edges_among, faces_among, from_edges, from_faces, from_vertices

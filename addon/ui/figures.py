@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Context, UILayout
 
 from ...core import Measurement
-from ...core.report import Unit
+from ...core.formats.report import Unit
 from ..actions.measure import Figures
 from ..lookup import scene_of
 from ..units import scene_unit

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.camera import Camera
 from ...core.points import Floats, transform
+from ...core.viewing.camera import Camera
 from ..transforms import as_matrix
 from .theme import Colour, colour, font_size, ui_scale
 

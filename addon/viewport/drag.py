@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.camera import Camera
-from ...core.dragging import round_step, slid_by, slide, tilt, turned_by
 from ...core.points import Floats
+from ...core.viewing.camera import Camera
+from ...core.viewing.dragging import round_step, slid_by, slide, tilt, turned_by
 from .. import planes
 from ..job import Job
 from ..lookup import find_plane

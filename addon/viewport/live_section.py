@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core import GeometryError, Plane
 from ...core.points import Floats, transform
-from ...core.preview import Glance
+from ...core.viewing.preview import Glance
 from .. import changes, memory
 from ..lookup import targets
 from ..meshes.reading import differences

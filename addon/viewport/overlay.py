@@ -6,9 +6,9 @@ import bpy
 import numpy as np
 
 from ...core import GeometryError, Plane
-from ...core.camera import Camera
 from ...core.points import Floats, transform
-from ...core.sheet import sheet_under
+from ...core.viewing.camera import Camera
+from ...core.viewing.sheet import sheet_under
 from .. import planes
 from ..actions import deviation
 from ..refusal import RefusalError

@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 
 from ...core import GeometryError, Triangle
-from ...core.camera import Camera
 from ...core.points import Floats, transform
+from ...core.viewing.camera import Camera
 from .. import planes
 from ..actions.plane import from_selection
 from ..actions.select import select_inside

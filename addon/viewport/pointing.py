@@ -7,10 +7,10 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.blocks import boxes_reaching
-from ...core.camera import Camera
 from ...core.points import Floats, bounds, transform
-from ...core.sight import Standing, look
+from ...core.viewing.blocks import boxes_reaching
+from ...core.viewing.camera import Camera
+from ...core.viewing.sight import Standing, look
 from .. import changes, memory
 from ..lookup import targets
 from ..refusal import RefusalError

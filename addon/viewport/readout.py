@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.deviation import DeviationScale
-from ...core.report import Unit
+from ...core.formats.report import Unit
+from ...core.viewing.deviation import DeviationScale
 from .canvas import Screen, plate, text_width, write
 from .live_section import LiveSection
 from .theme import colour, font_size

@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.camera import Camera
 from ...core.points import Floats
+from ...core.viewing.camera import Camera
 from ..transforms import as_array
 from .context import ViewContext
 

@@ -11,9 +11,9 @@ import numpy as np
 from ...core import Mesh, Plane
 from ...core.part import Elements
 from ...core.points import Floats, transform
-from ...core.preview import Glance, Preview
-from ...core.sheet import outermost
-from ...core.sight import Scenery
+from ...core.viewing.preview import Glance, Preview
+from ...core.viewing.sheet import outermost
+from ...core.viewing.sight import Scenery
 from .. import changes, memory
 from ..meshes.reading import Source, differences, editable, mesh_of, shown
 from ..refusal import RefusalError

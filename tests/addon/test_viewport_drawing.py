@@ -29,7 +29,7 @@ def size():
 def camera():
     (width, height), view = size(), np.eye(4)
     view[2, 3] = -10
-    return module("core.camera").Camera(view, np.diag([200 / width, 200 / height, -0.01, 1]), size())
+    return module("core.viewing.camera").Camera(view, np.diag([200 / width, 200 / height, -0.01, 1]), size())
 
 
 def drawn():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from planewright.core import Plane
-from planewright.core.camera import Camera
+from planewright.core.viewing.camera import Camera
 
 
 def camera(eye=(4, -6, 4), target=(0, 0, 0), perspective=True, near=0.01, far=1000.0):

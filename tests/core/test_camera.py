@@ -3,9 +3,9 @@ import pytest
 from cameras import camera
 
 from planewright.core import Plane
-from planewright.core.dragging import round_step, slid_by, slide, tilt, turned_by
 from planewright.core.points import transform
-from planewright.core.sheet import outermost, sheet_under
+from planewright.core.viewing.dragging import round_step, slid_by, slide, tilt, turned_by
+from planewright.core.viewing.sheet import outermost, sheet_under
 
 both_projections = pytest.mark.parametrize("perspective", [True, False])
 X, Y, Z = np.eye(3)

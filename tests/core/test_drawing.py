@@ -11,10 +11,10 @@ from ezdxf import recover
 from ezdxf.enums import InsertUnits
 from scipy.spatial.transform import Rotation
 
-from planewright.core.dxf import to_dxf
 from planewright.core.errors import GeometryError
+from planewright.core.formats.dxf import to_dxf
+from planewright.core.formats.svg import to_svg
 from planewright.core.section import Section
-from planewright.core.svg import to_svg
 
 SVG = "{http://www.w3.org/2000/svg}"
 FRAME = np.eye(4)

@@ -6,10 +6,10 @@ import pytest
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from planewright.core import minimum_zone
 from planewright.core.errors import GeometryError
-from planewright.core.extremes import Extremes
 from planewright.core.fit import fit, fit_plane
+from planewright.core.fitting import minimum_zone
+from planewright.core.fitting.extremes import Extremes
 
 METHODS = ["LEAST_SQUARES", "ROBUST", "MINIMUM_ZONE"]
 SITE = np.array([4e5, 5e6, 120])

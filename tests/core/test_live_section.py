@@ -5,7 +5,7 @@ import pytest
 from solids import SOLIDS, inside_out, planes_through, sheared, terrain, torus, unwelded
 
 from planewright.core import Plane, measure
-from planewright.core.preview import Preview
+from planewright.core.viewing.preview import Preview
 
 MESHES = {
     **SOLIDS,

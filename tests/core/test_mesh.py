@@ -22,7 +22,7 @@ from solids import (
 
 from planewright.core import GeometryError, Mesh, Plane, measure, sections, slice_mesh
 from planewright.core.bodies import Bodies
-from planewright.core.levels import vertices_on_side
+from planewright.core.cutting.levels import vertices_on_side
 from planewright.core.proximity import coincident
 from planewright.core.tessellation import vertex_triangles
 

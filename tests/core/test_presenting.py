@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from planewright.core.deviation import DeviationScale
-from planewright.core.report import Unit
+from planewright.core.formats.report import Unit
+from planewright.core.viewing.deviation import DeviationScale
 
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
 VISION = {

@@ -14,7 +14,7 @@ from solids import (
 )
 
 from planewright.core import GeometryError, Mesh, measure
-from planewright.core.preview import Preview
+from planewright.core.viewing.preview import Preview
 
 MESHES = {
     **SOLIDS,

@@ -13,7 +13,7 @@ from solids import (
 )
 
 from planewright.core import slice_mesh
-from planewright.core.assembly import submesh
+from planewright.core.cutting.assembly import submesh
 from planewright.core.slicing import Slicer
 
 

@@ -5,8 +5,8 @@ from cameras import camera
 from solids import box, sheared, torus
 
 from planewright.core import Mesh
-from planewright.core.sight import Scenery, Standing, look
 from planewright.core.tessellation import vertex_triangles
+from planewright.core.viewing.sight import Scenery, Standing, look
 
 CUBE = box((-1, -1, -1), (1, 1, 1))
 

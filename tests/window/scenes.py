@@ -86,4 +86,6 @@ def figures(user):
         context = bpy.context
         placed = user.module("addon.planes").read(plane())
         section = live.section_of(context, live.meshes_for(context, plane()), placed.plane)
-        return {row.label: row.value for row in readout.section_rows(section, user.module("core.report").Unit())}
+        return {
+            row.label: row.value for row in readout.section_rows(section, user.module("core.formats.report").Unit())
+        }

@@ -1,0 +1,1 @@
+"""From the one classification of vertices to capped parts."""

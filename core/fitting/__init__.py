@@ -1,0 +1,1 @@
+"""The three ways of fitting a plane to points."""

@@ -1,0 +1,1 @@
+"""Sections and measurements as text files."""

@@ -1,0 +1,1 @@
+"""What the viewport's tools work out."""
