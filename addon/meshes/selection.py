@@ -67,7 +67,7 @@ def _select_in_edit_mode(data: bpy.types.Mesh, domain: str, old: Mask, new: Mask
     elements = getattr(edit, _SEQUENCES[domain])
     elements.ensure_lookup_table()
     for state, changed in ((False, old & ~new), (True, new & ~old)):
-        for index in np.flatnonzero(changed).tolist():
+        for index in np.flatnonzero(changed).data:  # Gives Python's integers without a list of them.
             elements[index].select = state
     edit.select_flush_mode()
     edit.select_history.validate()
