@@ -53,9 +53,8 @@ def move(obj: bpy.types.Object, vertices: Ints, positions: Floats) -> None:
         edit = bmesh.from_edit_mesh(data)
         edit.verts.ensure_lookup_table()
         sequence = edit.verts
-        # One flat list: a million small ones would keep the garbage collector busy.
-        numbers = iter(positions.ravel().tolist())
-        for index, position in zip(vertices.tolist(), zip(numbers, numbers, numbers, strict=True), strict=True):
+        numbers = iter(positions.ravel().data)  # Gives Python's numbers without a list of them.
+        for index, position in zip(vertices.data, zip(numbers, numbers, numbers, strict=True), strict=True):
             sequence[index].co = position
         _show_moves(data, edit, [sequence[index] for index in vertices.tolist()] if len(vertices) <= FEW else None)
         return
