@@ -32,6 +32,8 @@ class Job(ExitStack):
         self.targets = targets(context)
         self.remarks: list[str] = []
         self.warnings: list[str] = []
+        self._scratch: list[Any] = []
+        self.callback(lambda: discard(*self._scratch))
 
     @cached_property
     def sources(self) -> list[Source]:
@@ -59,6 +61,11 @@ class Job(ExitStack):
 
     def new(self, datablock: _Item) -> _Item:
         self.on_failure(discard, datablock)
+        return datablock
+
+    def scratch(self, datablock: _Item) -> _Item:
+        """Removed when the run ends, with all the others in one call."""
+        self._scratch.append(datablock)
         return datablock
 
     def require_local(self, *, meshes: bool = True) -> None:

@@ -47,7 +47,7 @@ def as_number(value: float, name: str) -> float:
 def as_affine(values: ArrayLike) -> Floats:
     """Check a 4x4 matrix that acts on column vectors and flattens nothing."""
     matrix = as_points(values, "matrix", 4).astype(np.float64)
-    if matrix.shape != (4, 4) or not np.allclose(matrix[3], (0, 0, 0, 1), rtol=0, atol=1e-6):
+    if matrix.shape != (4, 4) or np.abs(matrix[3] - (0, 0, 0, 1)).max() > 1e-6:
         raise GeometryError("The matrix must be 4x4 and affine, with a last row of 0, 0, 0, 1")
     linear = matrix[:3, :3]
     if abs(np.linalg.det(linear)) <= 1e-12 * np.linalg.norm(linear, axis=0).prod():

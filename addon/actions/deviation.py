@@ -13,7 +13,6 @@ from ..lookup import scene_of
 from ..meshes import attributes
 from ..meshes.instances import all_that_is_shown
 from ..meshes.reading import differences, editable, mesh_of
-from ..meshes.scratch import scratch
 from ..meshes.writing import restore
 from ..planes import Placed
 from ..settings import settings_of
@@ -51,7 +50,7 @@ def show(job: Job, options: Any) -> None:
     job.unshare(job.targets)
     for obj, values in distances.items():
         data: Any = mesh_of(obj)
-        job.on_failure(restore, data, job.enter_context(scratch(data.copy())))
+        job.on_failure(restore, data, job.scratch(data.copy()))
         earlier = data.get(_EARLIER, data.attributes.active_color_name)
         attributes.write(data, DISTANCES, "FLOAT", "POINT", values)
         attributes.write(data, COLOURS, "FLOAT_COLOR", "POINT", scale.colours(values, linear=True))

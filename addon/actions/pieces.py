@@ -1,7 +1,6 @@
 """Put the outcome of a cut into the scene, so that it can be taken back."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -15,15 +14,22 @@ from ..job import Job, is_shared
 from ..meshes.caps import finish_caps
 from ..meshes.normals import write_custom_normals
 from ..meshes.reading import Source, mesh_of, shown_modifiers
-from ..meshes.scratch import discard, scratch
+from ..meshes.scratch import discard
 from ..meshes.writing import restore, write_part
 
 
-@dataclass(frozen=True)
 class PieceWriter:
-    job: Job
-    plane: Plane
-    cap_material: bpy.types.Material | None
+    """Make it before the meshes are read.
+
+    Its backups then share the arrays that leaving Edit Mode made. While those live, the memory of the old BMesh
+    stays with the process, and the new one is built in it a third faster.
+    """
+
+    def __init__(self, job: Job, plane: Plane, cap_material: bpy.types.Material | None) -> None:
+        self.job, self.plane, self.cap_material = job, plane, cap_material
+        self._backups = {data: job.scratch(data.copy()) for data in set(map(mesh_of, job.targets))}
+        for backup in self._backups.values():
+            backup.name = "Scratch"  # Leaves the next number free for a linked duplicate's own mesh.
 
     def write(self, source: Source, outcome: Outcome) -> list[tuple[bpy.types.Object, Part]]:
         """Each object that was written, with its part."""
@@ -73,9 +79,8 @@ class PieceWriter:
 
     def _set_aside(self, source: Source) -> Source:
         """The mesh is rewritten in place, so that whatever points at it still does. A copy is read instead."""
-        data = source.data
-        backup = self.job.enter_context(scratch(data.copy()))
-        self.job.on_failure(restore, data, backup)
+        backup = self._backups[source.data]
+        self.job.on_failure(restore, source.data, backup)
         return Source(source.obj, backup, source.key and backup.shape_keys.key_blocks[source.key.name])
 
 

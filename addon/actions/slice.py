@@ -17,7 +17,6 @@ from ..meshes.attributes import SELECT, read_flags, write_elements
 from ..meshes.caps import CAP_ATTRIBUTE
 from ..meshes.instances import instances_of
 from ..meshes.reading import Source, differences, edited_key, mesh_of
-from ..meshes.scratch import scratch
 from ..meshes.selection import select_domain, select_edges
 from ..planes import Placed
 from ..refusal import RefusalError
@@ -47,6 +46,7 @@ def run(job: Job, options: Any) -> None:
     keys = {obj: edited_key(obj) for obj in job.targets}
 
     job.enter_context(job.object_mode())
+    writer = PieceWriter(job, plane, material)
     sources = [_source(job, obj, key, as_shown=options.apply_modifiers) for obj, key in keys.items()]
     if options.within == "SELECTION":
         _refuse_empty_selection(sources)
@@ -61,9 +61,7 @@ def run(job: Job, options: Any) -> None:
         raise RefusalError(f'That would keep nothing: no part lies on that side of "{placed.name}"; keep the other')
 
     _report(job, plans, plane, placed.name, options)
-    writer, pieces = PieceWriter(job, plane, material), []
-    for plan in plans:
-        pieces += writer.write(plan.source, plan.outcome)
+    pieces = [piece for plan in plans for piece in writer.write(plan.source, plan.outcome)]
     _select_cut(job, pieces, options.mode)
     if options.lay_flat and options.mode != "CUT_ONLY":
         lay_on_cuts(job, pieces, plane)
@@ -89,7 +87,7 @@ def _source(job: Job, obj: bpy.types.Object, key: bpy.types.ShapeKey | None, *, 
     applied = bpy.data.meshes.new_from_object(
         obj.evaluated_get(depsgraph), preserve_all_data_layers=True, depsgraph=depsgraph
     )
-    job.enter_context(scratch(applied))
+    job.scratch(applied)
     own: Any = obj.data
     for name, value in own.items():
         applied[name] = value

@@ -25,7 +25,8 @@ def scratch(datablock: Any) -> Iterator[Any]:
         discard(datablock)
 
 
-def discard(datablock: Any) -> None:
-    """Remove a datablock, with the shape keys that Blender 4 would leave behind."""
-    keys = getattr(datablock, "shape_keys", None)
-    bpy.data.batch_remove([datablock, keys] if keys else [datablock])
+def discard(*datablocks: Any) -> None:
+    """Remove datablocks, with the shape keys that Blender 4 would leave behind. Each call searches the whole file."""
+    if datablocks:
+        keys = filter(None, (getattr(each, "shape_keys", None) for each in datablocks))
+        bpy.data.batch_remove([*datablocks, *keys])
