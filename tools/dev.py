@@ -1,7 +1,5 @@
 """Build, try, test and time Planewright. Each command sets up what it needs under .venvs/."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import shutil

@@ -1,6 +1,4 @@
-"""The virtual environments under `.venvs/`, each made when it is first needed. Runs on Python 3.9 and later."""
-
-from __future__ import annotations
+"""The virtual environments under `.venvs/`, each made when it is first needed."""
 
 import functools
 import hashlib
@@ -12,8 +10,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 HOME = ROOT / ".venvs"
-UV_VERSION = "0.14.0"
-PYTHON_OF_BLENDER = {"4.2": "3.11", "4.5": "3.11", "5.2": "3.13"}
+UV_VERSION = "0.14.1"
+PYTHON_OF_BLENDER = {"4.2": "3.11", "4.5": "3.11", "5.2": "3.13", "5.3": "3.13"}
+PYTHON = (ROOT / ".python-version").read_text().strip()
+"""For `core` outside Blender."""
 
 
 class SetupError(Exception):
@@ -26,21 +26,17 @@ def blender(version: str) -> Path:
 
 
 def core(oldest: bool = False) -> Path:
-    """The Python of an environment with `planewright.core` and no bpy, on the newest or the oldest NumPy."""
-    name, version = ("core-oldest", "3.11") if oldest else ("core", _newest_python())
+    """The Python of an environment with `planewright.core` and no bpy, on the newest or oldest Python and NumPy."""
+    name, version = ("core-oldest", PYTHON_OF_BLENDER["4.2"]) if oldest else ("core", PYTHON)
     return _prepare(name, version, ["--group", "core", "--editable", "."], optional_group="mathutils")
 
 
 def lint() -> Path:
-    return _prepare("lint", _newest_python(), ["--group", "lint"])
+    return _prepare("lint", PYTHON_OF_BLENDER[default_blender()], ["--group", "lint"])
 
 
 def default_blender() -> str:
-    return "5.2" if _newest_python() == PYTHON_OF_BLENDER["5.2"] else "4.5"
-
-
-def _newest_python() -> str:
-    return "3.13" if _program("5.2", "python").exists() or _find_python("3.13") else "3.11"
+    return "5.2" if _program("5.2", "python").exists() or _find_python(PYTHON_OF_BLENDER["5.2"]) else "4.5"
 
 
 def _program(environment: str, name: str) -> Path:
@@ -81,15 +77,15 @@ def _find_python(version: str) -> str:
 
 def _prepare(name: str, python_version: str, packages: list[str], optional_group: str = "") -> Path:
     python, stamp = _program(name, "python"), HOME / name / "installed-from"
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + repr(packages).encode()).hexdigest()
+    recipe = repr([python_version, packages, (ROOT / "pyproject.toml").read_bytes()])
+    wanted = hashlib.sha256(recipe.encode()).hexdigest()
     if python.exists() and stamp.exists() and stamp.read_text() == wanted:
         return python
 
     print(f"Setting up .venvs/{name}", file=sys.stderr, flush=True)
-    if not python.exists():
-        base = _find_python(python_version)
-        if not base or not _succeeds(_uv(), "venv", "--quiet", "--no-project", "--python", base, HOME / name):
-            raise SetupError(f"Could not make .venvs/{name}. Install Python {python_version} and try again.")
+    base = _find_python(python_version)
+    if not base or not _succeeds(_uv(), "venv", "--quiet", "--clear", "--no-project", "--python", base, HOME / name):
+        raise SetupError(f"Could not make .venvs/{name}. Install Python {python_version} and try again.")
     install = (_uv(), "pip", "install", "--quiet", "--python", python)
     if not _succeeds(*install, *packages):
         raise SetupError(f"Could not install the packages of .venvs/{name}; the reason is above.")
