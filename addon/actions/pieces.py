@@ -79,7 +79,7 @@ class PieceWriter:
 
     def _set_aside(self, source: Source) -> Source:
         """The mesh is rewritten in place, so that whatever points at it still does. A copy is read instead."""
-        backup = self._backups[source.data]
+        backup: Any = self._backups[source.data]
         self.job.on_failure(restore, source.data, backup)
         return Source(source.obj, backup, source.key and backup.shape_keys.key_blocks[source.key.name])
 

@@ -18,6 +18,7 @@ from ..meshes.caps import CAP_ATTRIBUTE
 from ..meshes.instances import instances_of
 from ..meshes.reading import Source, differences, edited_key, mesh_of
 from ..meshes.selection import select_domain, select_edges
+from ..meshes.writing import copy_properties
 from ..planes import Placed
 from ..refusal import RefusalError
 from ..units import as_typed
@@ -88,9 +89,7 @@ def _source(job: Job, obj: bpy.types.Object, key: bpy.types.ShapeKey | None, *, 
         obj.evaluated_get(depsgraph), preserve_all_data_layers=True, depsgraph=depsgraph
     )
     job.scratch(applied)
-    own: Any = obj.data
-    for name, value in own.items():
-        applied[name] = value
+    copy_properties(applied, mesh_of(obj))
     return Source(obj, applied)
 
 

@@ -1,6 +1,7 @@
 """Empty a mesh down to a part's vertices, keeping what is on them but is no attribute.
 
 Vertex groups have no bulk call. Only a BMesh can resize shape keys, or add a layer of skin radii.
+`clear_geometry` is the quickest, but also removes the mesh's animation.
 """
 
 from collections import defaultdict
@@ -22,7 +23,7 @@ _DROPPED = "planewright_dropped"
 
 def reset_to_vertices(data: bpy.types.Mesh, source: bpy.types.Mesh, origin: Origin, *, weighted: bool) -> None:
     """`data` is, or was, a copy of `source`. Afterwards the positions are still to be written."""
-    if not (weighted or source.shape_keys or source.skin_vertices):
+    if not (weighted or source.shape_keys or source.skin_vertices or source.animation_data):
         data.clear_geometry()
         data.vertices.add(len(origin))
         return
@@ -42,6 +43,7 @@ def reset_to_vertices(data: bpy.types.Mesh, source: bpy.types.Mesh, origin: Orig
 
 def _give_shape_layers(points: bmesh.types.BMesh, source: bpy.types.Mesh) -> None:
     with scratch(source.copy()) as seed:
+        seed.animation_data_clear()  # Otherwise its action would count a user too many.
         seed.clear_geometry()
         seed.vertices.add(1)
         points.from_mesh(seed, vertex_normals=False)

@@ -62,6 +62,19 @@ def copy_active_layers(data: bpy.types.Mesh, old: bpy.types.Mesh) -> None:
         data.attributes.active = data.attributes[active.name]
 
 
+def copy_properties(data: Any, old: Any) -> None:
+    """Give a mesh that was made from an evaluated one the custom properties, with their keyframes and drivers."""
+    for name, value in old.items():
+        data[name] = value
+    if animation := old.animation_data:
+        copy = data.animation_data_create()
+        copy.action = animation.action
+        if slot := getattr(animation, "action_slot", None):  # From Blender 4.4 on.
+            copy.action_slot = slot
+        for driver in animation.drivers:
+            copy.drivers.from_existing(src_driver=driver)
+
+
 def _origins(part: Part) -> dict[str, Origin]:
     return {
         "POINT": part.vertex_origin,

@@ -164,6 +164,24 @@ def test_shape_keys_with_their_settings_and_drivers(active, mode, said):
     assert "CD_SHAPEKEY" not in said()
 
 
+@pytest.mark.parametrize("extra", ["nothing", "shape key", "applied modifier"])
+def test_keyframes_and_drivers_on_the_mesh_itself(extra, mode):
+    obj = cube()
+    for frame in (1, 9):
+        obj.data["keyed"] = obj.data["driven"] = float(frame)
+        obj.data.keyframe_insert('["keyed"]', frame=frame)
+    obj.data.driver_add('["driven"]').driver.expression = "2 * frame"
+    if extra == "shape key":
+        obj.shape_key_add()
+    elif extra == "applied modifier":
+        obj.modifiers.new("Triangulate", "TRIANGULATE")
+    pieces = cut(mode, apply_modifiers=extra == "applied modifier")
+    bpy.context.scene.frame_set(5)
+    for piece in pieces:
+        assert (piece.data["keyed"], piece.data["driven"]) == pytest.approx((5, 10))
+    assert sum(action.users for action in bpy.data.actions) == 2
+
+
 @pytest.mark.parametrize(("gap", "fill"), [(0, "NGONS"), (0.2, "TRIANGLES")])
 def test_custom_normals(gap, fill, mode):
     data = scenes.primitive("uv_sphere").data

@@ -54,6 +54,9 @@ def test_one_undo_step(name, options, mode):
     assert snapshot() == after
 
 
+CLEANUP = ("discard", "enter_edit_mode", "on_failure", "on_success", "new", "scratch", "wind_up")
+
+
 class InjectedError(Exception):
     pass
 
@@ -67,7 +70,7 @@ def calls_of(run, fail_at=None):
         if code.co_qualname == "ExitStack.__exit__" and type(frame.f_locals["self"]).__name__ == "Job":
             winding_up.append(True)
         is_step = not code.co_flags & 0x20 and "<" not in code.co_name  # Not generators or lambdas.
-        is_cleanup = code.co_name in ("discard", "enter_edit_mode", "on_failure", "on_success", "new", "wind_up")
+        is_cleanup = code.co_name in CLEANUP
         if (
             "/planewright/addon/" in code.co_filename
             and is_step
