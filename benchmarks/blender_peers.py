@@ -96,10 +96,18 @@ def _scale_to_zero(stage: Stage) -> Any:
     return ops.transform.resize(value=(1, 1, 0), center_override=stage.shape.point, **axes)
 
 
-def _scale_to_zero_from_object_mode(stage: Stage) -> None:
-    ops.object.mode_set(mode="EDIT")
-    _scale_to_zero(stage)
+def _through_edit_mode(way: Way) -> Way:
+    def run(stage: Stage) -> None:
+        ops.object.mode_set(mode="EDIT")
+        way.run(stage)
+        ops.object.mode_set(mode="OBJECT")
+
+    return Way(f"{way.name}, through Edit Mode", run)
+
+
+def _leave_and_enter(_stage: Stage) -> None:
     ops.object.mode_set(mode="OBJECT")
+    ops.object.mode_set(mode="EDIT")
 
 
 def _project_with_numpy(stage: Stage) -> None:
@@ -170,7 +178,9 @@ def _frame(shape: Shape) -> Matrix:
 
 boolean = Way("Boolean modifier", _boolean, prepare=_add_cutter)
 scale_to_zero = Way("scale to zero", _scale_to_zero)
-scale_to_zero_from_object_mode = Way("scale to zero, through Edit Mode", _scale_to_zero_from_object_mode)
+scale_to_zero_from_object_mode = _through_edit_mode(scale_to_zero)
+bisect_from_object_mode = _through_edit_mode(bisect())
+mode_change = Way("leaving and entering Edit Mode", _leave_and_enter)
 # It flattens to a plane of its own choosing, and only later Blenders have it.
 flatten = Way("Flatten", lambda _stage: ops.mesh.flatten(), available="flatten" in dir(ops.mesh))
 numpy_projection = Way("NumPy script", _project_with_numpy)
