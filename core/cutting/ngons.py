@@ -47,26 +47,25 @@ def join_triangles(
 
 def _needed(corners: Ints, twin: Ints, diagonals: Ints) -> Mask:
     """Remove diagonals in turn, and say which had to stay because their two polygons share a third vertex."""
-    owner: dict[int, int] = {}
-    vertices: dict[int, set[int]] = {}
-
-    def polygon_of(triangle: int) -> int:
-        while triangle in owner:
-            triangle = owner[triangle]
-        if triangle not in vertices:
-            vertices[triangle] = set(corners[triangle].tolist())
-        return triangle
-
+    triangles, numbers = np.unique(np.r_[diagonals, twin[diagonals]] // 3, return_inverse=True)
+    owner, vertices = list(range(len(triangles))), list(map(set, zip(*corners[triangles].T.tolist(), strict=True)))
     needed, apart = [], set[tuple[int, int]]()
-    for pair in zip((diagonals // 3).tolist(), (twin[diagonals] // 3).tolist(), strict=True):
-        small, large = sorted(map(polygon_of, pair), key=lambda polygon: len(vertices[polygon]))
+    for one, other in zip(*numbers.reshape(2, -1).tolist(), strict=True):
+        small, large = one, other
+        while owner[small] != small:
+            small = owner[small]
+        while owner[large] != large:
+            large = owner[large]
+        if len(vertices[small]) > len(vertices[large]):
+            small, large = large, small
         # Two large polygons can meet at thousands of diagonals, and are compared only once.
         needed.append(small == large or (small, large) in apart or len(vertices[small] & vertices[large]) > 2)
         if needed[-1]:
             apart.add((small, large))
         else:
             owner[small] = large
-            vertices[large] |= vertices.pop(small)
+            vertices[large] |= vertices[small]
+            vertices[small].clear()
     return np.array(needed, bool)
 
 
