@@ -45,6 +45,7 @@ def run(job: Job, options: Any) -> None:
     moves = []
     for obj in objects:
         moving.require_unlocked(obj)
+        job.enter_context(moving.held_open(obj))
         moves.append(
             _along_edges(obj, plane, options) if options.direction == "EDGES" else _straight(job, obj, plane, options)
         )

@@ -1,5 +1,7 @@
 """Move a mesh's vertices, so that it shows whatever shape keys the mesh has."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -29,6 +31,14 @@ def clipping_mirrors(obj: bpy.types.Object) -> list[tuple[Plane, float]]:
             axes = np.eye(3)[list(modifier.use_axis)]
             mirrors += [(Plane(axis).transformed(to_local), modifier.merge_threshold) for axis in axes]
     return mirrors
+
+
+@contextmanager
+def held_open(obj: bpy.types.Object) -> Iterator[object]:
+    """Blender lays out every vertex's data anew each time that Python takes up or lets go of a BMesh."""
+    data = mesh_of(obj)
+    edit = bmesh.from_edit_mesh(data) if data.is_editmode else None
+    yield edit
 
 
 def movable(obj: bpy.types.Object) -> tuple[Ints, Mesh]:
