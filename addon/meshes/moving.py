@@ -14,7 +14,7 @@ from ..refusal import RefusalError
 from ..transforms import as_matrix, world_matrix
 from .attributes import read_topology, write
 from .picks import FEW, few_selected, positions_of
-from .reading import cloud_of, editable, edited_key, key_positions, mesh_of
+from .reading import cloud_of, editable, edited_key, key_positions, mesh_of, showing_edit_mesh
 
 
 def require_unlocked(obj: bpy.types.Object) -> None:
@@ -56,6 +56,17 @@ def movable(obj: bpy.types.Object) -> tuple[Ints, Mesh]:
         return chosen, cloud_of(source.positions.take(chosen, axis=0), obj)
 
 
+def extent(obj: bpy.types.Object) -> Mesh:
+    """Points whose box holds the selection in Edit Mode. Blender's own box saves reading the mesh."""
+    edit, evaluated = bmesh.from_edit_mesh(mesh_of(obj)), showing_edit_mesh(obj)
+    if evaluated and edit.faces:
+        box = np.array(evaluated.bound_box, np.float32)
+        # The box passes over NaN. In a face it spoils the volume, and reading refuses it; a loose one stays NaN.
+        if np.isfinite(box).all() and np.isfinite(edit.calc_volume(signed=True)):
+            return cloud_of(box, obj)
+    return movable(obj)[1]
+
+
 def move(obj: bpy.types.Object, vertices: Ints, positions: Floats) -> None:
     """In Edit Mode the active shape key moves, and otherwise the basis. Keys relative to it keep their offsets."""
     data = mesh_of(obj)
@@ -85,7 +96,7 @@ def move(obj: bpy.types.Object, vertices: Ints, positions: Floats) -> None:
 
 
 def transform_selected(obj: bpy.types.Object, matrix: Floats) -> None:
-    """Many times faster than `move` in Edit Mode, but worked out in float32."""
+    """Many times faster than `move` in Edit Mode, but worked out in float32, and with no way back."""
     edit = bmesh.from_edit_mesh(mesh_of(obj))
     edit.transform(as_matrix(matrix), filter={"SELECT"})
     _show_moves(mesh_of(obj), edit)

@@ -94,7 +94,7 @@ def editable(obj: bpy.types.Object) -> Iterator[Source]:
     data = mesh_of(obj)
     if not data.is_editmode:
         yield Source(obj, data, edited_key(obj))
-    elif evaluated := _showing_edit_mesh(obj):
+    elif evaluated := showing_edit_mesh(obj):
         with _temporary_mesh(evaluated) as copy:
             yield Source(obj, copy)
     else:
@@ -159,7 +159,7 @@ def require_finite(positions: Floats, obj: bpy.types.Object) -> Floats:
     return positions
 
 
-def _showing_edit_mesh(obj: bpy.types.Object) -> bpy.types.Object | None:
+def showing_edit_mesh(obj: bpy.types.Object) -> bpy.types.Object | None:
     """The evaluated object, if it only wraps the BMesh. That is the quicker to read, and marks nothing as changed."""
     if differences(obj) or obj.use_shape_key_edit_mode or not obj.visible_get():
         return None

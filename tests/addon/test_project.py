@@ -39,6 +39,31 @@ def test_small_and_large_selections_agree_and_renew_the_normals(count, placement
         assert np.abs(normals - [each.normal for each in (*copy.verts, *copy.faces)]).max() < 1e-4
 
 
+@pytest.mark.parametrize("has_faces", [True, False])
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_a_large_selection_with_a_vertex_at_no_place_is_refused(value, has_faces):
+    obj = scenes.grid(40) if has_faces else scenes.add(np.random.default_rng(0).random((41**2, 3)).tolist())
+    before = local_points(obj).astype(np.float32)
+    before[700, 0] = value
+    obj.data.attributes["position"].data.foreach_set("vector", before.ravel())  # Setting `co` would clamp infinity.
+    plane((0, 0, 3))
+    pick(obj, range(41**2), clicked=False)
+    with refused("has vertices at NaN"):
+        ops.project()
+    assert np.array_equal(local_points(obj), before, equal_nan=True)
+
+
+def test_a_large_selection_moved_far_away_in_edit_mode_keeps_its_precision():
+    obj = scenes.grid(40)
+    plane((5000, 5000, 1), NORMAL)
+    pick(obj, range(41**2), clicked=False)
+    bpy.ops.transform.translate(value=(5000, 5000, 0))
+    point, before = np.array([5000, 5000, 1]), local_points(obj).astype(float)
+    ops.project()
+    expected = before - np.outer((before - point) @ NORMAL, NORMAL)
+    assert np.abs(local_points(obj) - expected).max() < 0.51 * np.spacing(np.float32(5000))
+
+
 def test_coordinates_far_from_the_origin_keep_their_precision(mode):
     obj = scenes.add(np.random.default_rng(0).uniform(0, 8, (1100, 3)) + np.array([5000, 9000, 0]))
     before = world_points(obj)
