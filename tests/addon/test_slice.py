@@ -247,6 +247,17 @@ def test_applying_keeps_what_does_not_shape_the_mesh():
     assert child.matrix_world.translation[:] == (1, 1, 1)
 
 
+@pytest.mark.parametrize("own", ["Arch", "Wall"])
+def test_other_meshes_keep_their_names(own, mode):
+    others = {name: bpy.data.meshes.new(name) for name in ("Scratch", "Scratch.001")}
+    cube().data.name = own
+    plane()
+    set_mode(mode)
+    ops.slice()
+    assert [data.name for data in others.values()] == list(others)
+    assert (meshes()[0].data.name, len(bpy.data.meshes)) == (own, 4)
+
+
 def test_a_gap_wider_than_the_mesh():
     cube()
     plane()
