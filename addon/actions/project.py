@@ -1,6 +1,7 @@
 """Move vertices onto the plane."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import bpy
@@ -86,9 +87,12 @@ def _straight(job: Job, obj: bpy.types.Object, plane: Plane, options: Any) -> _M
         direction = as_array(job.view().view_rotation.to_matrix())[:, 2]
     matrix = projection_matrix(plane, world_matrix(obj), direction, options.factor)
     moves_many_alike = job.editing and mesh_of(obj).total_vert_sel > FEW and options.side == "BOTH"
-    if moves_many_alike and not moving.clipping_mirrors(obj) and holds_in_float32(moving.extent(obj), matrix):
-        return _Transform(obj, matrix)
-    vertices, cloud = moving.movable(obj)
+    read = cache(lambda: moving.movable(obj))
+    if moves_many_alike and not moving.clipping_mirrors(obj):
+        extent = moving.known_box(obj) or read()[1]
+        if holds_in_float32(extent, matrix):
+            return _Transform(obj, matrix)
+    vertices, cloud = read()
     before = cloud.vertices
     if options.side != "BOTH":
         rows = np.flatnonzero(vertices_on_side(cloud, plane, options.side))

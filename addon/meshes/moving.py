@@ -56,15 +56,15 @@ def movable(obj: bpy.types.Object) -> tuple[Ints, Mesh]:
         return chosen, cloud_of(source.positions.take(chosen, axis=0), obj)
 
 
-def extent(obj: bpy.types.Object) -> Mesh:
-    """Points whose box holds the selection in Edit Mode. Blender's own box saves reading the mesh."""
+def known_box(obj: bpy.types.Object) -> Mesh | None:
+    """The corners of Blender's own box round a mesh in Edit Mode, or None if the mesh must be read instead."""
     edit, evaluated = bmesh.from_edit_mesh(mesh_of(obj)), showing_edit_mesh(obj)
     if evaluated and edit.faces:
         box = np.array(evaluated.bound_box, np.float32)
         # The box passes over NaN. In a face it spoils the volume, and reading refuses it; a loose one stays NaN.
         if np.isfinite(box).all() and np.isfinite(edit.calc_volume(signed=True)):
             return cloud_of(box, obj)
-    return movable(obj)[1]
+    return None
 
 
 def move(obj: bpy.types.Object, vertices: Ints, positions: Floats) -> None:
